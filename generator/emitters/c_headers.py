@@ -84,8 +84,9 @@ def _launch(operator: Operator) -> list[str]:
         "tensor is NULL.",
         "@retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace "
         f"is too small, the stream is dead, {own and own + ', '}or data is misaligned or leaves "
-        "its memory.",
+        "its memory. Strict mode also refuses races, and other misuse of memory or descriptors.",
         "@retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.",
+        "@retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.",
         "@retval ACLNN_ERR_INNER Out of memory.",
     ]
     head = f"ACLNN_API aclnnStatus aclnn{operator.name}"

@@ -5,6 +5,13 @@
  * Every function may be called from any thread. A refused call changes nothing and leaves a message
  * for aclGetRecentErrMsg(). The codes listed are those of the CPU back end; the NPU back end
  * forwards each call and returns the vendor's code.
+ *
+ * Strict mode adds these, wherever they apply:
+ * - #ACL_ERROR_RT_PARAM_INVALID for a race, also that of queued work, and for memory that is freed
+ *   or not where `kind` says;
+ * - #ACL_ERROR_RT_STREAM_CONTEXT for work on a stream of another context;
+ * - #ACL_ERROR_RT_STREAM_SYNC_TIMEOUT from a call that waits, if a wait for an event can never end;
+ * - #ACL_ERROR_RT_DEV_SETUP_ERROR in a child that was forked while the device was open.
  */
 #ifndef OPENACLNN_ACL_ACL_RT_H
 #define OPENACLNN_ACL_ACL_RT_H
@@ -224,6 +231,7 @@ ACL_FUNC_VISIBILITY aclError aclInit(const char* configPath);
  * @brief Ends the use of the runtime for all its users. aclInit() may follow.
  * @retval ACL_SUCCESS Done.
  * @retval ACL_ERROR_REPEAT_FINALIZE It was finalised already.
+ * @retval ACLNN_ERR_PARAM_INVALID Strict mode: queued work failed. It is finalised all the same.
  */
 ACL_FUNC_VISIBILITY aclError aclFinalize(void);
 
@@ -273,7 +281,7 @@ ACL_FUNC_VISIBILITY aclError aclrtSetDevice(int32_t deviceId);
 /**
  * @brief Undoes one aclrtSetDevice(). The last waits for queued work.
  *
- * On the CPU back end streams and memory stay alive. Outside strict mode, a device that has been
+ * Outside strict mode, the CPU back end keeps streams and memory alive, and a device that has been
  * set may be reset more often than that.
  *
  * @param[in] deviceId The device, counted from 0.
@@ -754,7 +762,7 @@ ACL_FUNC_VISIBILITY aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void*
  * @retval ACL_SUCCESS Done.
  * @retval ACL_ERROR_INVALID_PARAM `devPtr` is NULL.
  * @retval ACL_ERROR_RT_PARAM_INVALID `count` exceeds `maxCount`, the range leaves its block or, in
- *     strict mode, the fill races with queued work.
+ *     strict mode, the memory is neither device nor pinned, or the fill races with queued work.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
  */
 ACL_FUNC_VISIBILITY aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value,
@@ -770,7 +778,7 @@ ACL_FUNC_VISIBILITY aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t 
  * @retval ACL_SUCCESS Done.
  * @retval ACL_ERROR_INVALID_PARAM `devPtr` is NULL.
  * @retval ACL_ERROR_RT_PARAM_INVALID `count` exceeds `maxCount`, the range leaves its block or, in
- *     strict mode, a fill of other memory races with queued work.
+ *     strict mode, the memory is neither device nor pinned, or the fill races with queued work.
  * @retval ACL_ERROR_RT_INVALID_HANDLE `stream` is not a live stream.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
  * @retval ACLNN_ERR_INNER Out of memory.

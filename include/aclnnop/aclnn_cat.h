@@ -54,8 +54,10 @@ ACLNN_API aclnnStatus aclnnCatGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnCat(

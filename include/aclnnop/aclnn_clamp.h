@@ -54,8 +54,10 @@ ACLNN_API aclnnStatus aclnnClampMinGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnClampMin(
@@ -102,8 +104,10 @@ ACLNN_API aclnnStatus aclnnClampMinTensorGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnClampMinTensor(
@@ -148,8 +152,10 @@ ACLNN_API aclnnStatus aclnnInplaceClampMinTensorGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceClampMinTensor(
@@ -195,8 +201,10 @@ ACLNN_API aclnnStatus aclnnClampMaxGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnClampMax(
@@ -243,8 +251,10 @@ ACLNN_API aclnnStatus aclnnClampMaxTensorGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnClampMaxTensor(
@@ -288,8 +298,10 @@ ACLNN_API aclnnStatus aclnnInplaceClampMaxGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceClampMax(
@@ -334,8 +346,10 @@ ACLNN_API aclnnStatus aclnnInplaceClampMaxTensorGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceClampMaxTensor(
@@ -381,8 +395,10 @@ ACLNN_API aclnnStatus aclnnClampGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnClamp(
@@ -428,8 +444,10 @@ ACLNN_API aclnnStatus aclnnClampTensorGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnClampTensor(

@@ -54,8 +54,10 @@ ACLNN_API aclnnStatus aclnnDivGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnDiv(
@@ -100,8 +102,10 @@ ACLNN_API aclnnStatus aclnnDivsGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnDivs(
@@ -144,8 +148,10 @@ ACLNN_API aclnnStatus aclnnInplaceDivGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceDiv(
@@ -187,8 +193,10 @@ ACLNN_API aclnnStatus aclnnInplaceDivsGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceDivs(
@@ -237,8 +245,9 @@ ACLNN_API aclnnStatus aclnnDivModGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnDivMod(
@@ -287,8 +296,9 @@ ACLNN_API aclnnStatus aclnnDivModsGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnDivMods(
@@ -336,8 +346,9 @@ ACLNN_API aclnnStatus aclnnInplaceDivModGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceDivMod(
@@ -385,8 +396,9 @@ ACLNN_API aclnnStatus aclnnInplaceDivModsGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceDivMods(

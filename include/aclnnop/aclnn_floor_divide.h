@@ -55,8 +55,9 @@ ACLNN_API aclnnStatus aclnnFloorDivideGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnFloorDivide(
@@ -104,8 +105,9 @@ ACLNN_API aclnnStatus aclnnFloorDividesGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnFloorDivides(
@@ -151,8 +153,9 @@ ACLNN_API aclnnStatus aclnnInplaceFloorDivideGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceFloorDivide(
@@ -198,8 +201,9 @@ ACLNN_API aclnnStatus aclnnInplaceFloorDividesGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceFloorDivides(

@@ -55,8 +55,9 @@ ACLNN_API aclnnStatus aclnnFmodTensorGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnFmodTensor(
@@ -103,8 +104,9 @@ ACLNN_API aclnnStatus aclnnFmodScalarGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnFmodScalar(
@@ -150,8 +152,9 @@ ACLNN_API aclnnStatus aclnnInplaceFmodTensorGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceFmodTensor(
@@ -197,8 +200,9 @@ ACLNN_API aclnnStatus aclnnInplaceFmodScalarGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceFmodScalar(

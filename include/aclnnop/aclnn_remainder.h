@@ -57,8 +57,9 @@ ACLNN_API aclnnStatus aclnnRemainderTensorTensorGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnRemainderTensorTensor(
@@ -107,8 +108,9 @@ ACLNN_API aclnnStatus aclnnRemainderTensorScalarGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnRemainderTensorScalar(
@@ -156,8 +158,9 @@ ACLNN_API aclnnStatus aclnnRemainderScalarTensorGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnRemainderScalarTensor(
@@ -203,8 +206,9 @@ ACLNN_API aclnnStatus aclnnInplaceRemainderTensorTensorGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceRemainderTensorTensor(
@@ -250,8 +254,9 @@ ACLNN_API aclnnStatus aclnnInplaceRemainderTensorScalarGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
- *     memory.
+ *     memory. Strict mode also refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceRemainderTensorScalar(

@@ -56,8 +56,10 @@ ACLNN_API aclnnStatus aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnRepeatInterleaveIntWithDim(
@@ -104,8 +106,10 @@ ACLNN_API aclnnStatus aclnnRepeatInterleaveIntGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnRepeatInterleaveInt(
@@ -154,8 +158,10 @@ ACLNN_API aclnnStatus aclnnRepeatInterleaveWithDimGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, a count is negative, or their sum is not the length that it should
- *     be, or data is misaligned or leaves its memory.
+ *     be, or data is misaligned or leaves its memory. Strict mode also refuses races, and other
+ *     misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnRepeatInterleaveWithDim(
@@ -202,8 +208,10 @@ ACLNN_API aclnnStatus aclnnRepeatInterleaveGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, a count is negative, or their sum is not the length that it should
- *     be, or data is misaligned or leaves its memory.
+ *     be, or data is misaligned or leaves its memory. Strict mode also refuses races, and other
+ *     misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnRepeatInterleave(
@@ -248,8 +256,10 @@ ACLNN_API aclnnStatus aclnnRepeatInterleaveTensorGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, a count is negative, or their sum is not the length that it should
- *     be, or data is misaligned or leaves its memory.
+ *     be, or data is misaligned or leaves its memory. Strict mode also refuses races, and other
+ *     misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnRepeatInterleaveTensor(

@@ -55,8 +55,10 @@ ACLNN_API aclnnStatus aclnnRepeatInterleaveGradGetWorkspaceSize(
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
  *     small, the stream is dead, a count is negative, or their sum is not the length that it should
- *     be, or data is misaligned or leaves its memory.
+ *     be, or data is misaligned or leaves its memory. Strict mode also refuses races, and other
+ *     misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnRepeatInterleaveGrad(

@@ -55,8 +55,10 @@ ACLNN_API aclnnStatus aclnnXLogYTensorGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnXLogYTensor(
@@ -103,8 +105,10 @@ ACLNN_API aclnnStatus aclnnXLogYScalarOtherGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnXLogYScalarOther(
@@ -151,8 +155,10 @@ ACLNN_API aclnnStatus aclnnXLogYScalarSelfGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnXLogYScalarSelf(
@@ -197,8 +203,10 @@ ACLNN_API aclnnStatus aclnnInplaceXLogYScalarOtherGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, or data is misaligned or leaves its memory. Strict mode also
+ *     refuses races, and other misuse of memory or descriptors.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_STREAM_CONTEXT Strict mode: the stream is another context's.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceXLogYScalarOther(

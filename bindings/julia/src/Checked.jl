@@ -33,7 +33,9 @@ In PyTorch: `torch.relu(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function relu!(self, out; stream=nothing)
     return run_operator("Relu", stream, Pass.input(self), Pass.output(out))
@@ -60,7 +62,9 @@ In PyTorch: `torch.relu(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_relu!(self; stream=nothing)
     return run_operator("InplaceRelu", stream, Pass.output(self))
@@ -95,7 +99,9 @@ In PyTorch: `torch.threshold(self, threshold, value)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function threshold!(self, threshold, value, out; stream=nothing)
     return run_operator(
@@ -135,7 +141,9 @@ In PyTorch: `torch.threshold(self, threshold, value)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_threshold!(self, threshold, value; stream=nothing)
     return run_operator(
@@ -175,7 +183,9 @@ In PyTorch: `torch.ops.aten.threshold_backward(gradOutput, self, threshold)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function threshold_backward!(grad_output, self, threshold, out; stream=nothing)
     return run_operator(
@@ -212,7 +222,9 @@ In PyTorch: `torch.nn.functional.leaky_relu(self, negativeSlope)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function leaky_relu!(self, negative_slope, out; stream=nothing)
     return run_operator(
@@ -247,7 +259,9 @@ In PyTorch: `torch.nn.functional.leaky_relu(self, negativeSlope)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_leaky_relu!(self, negative_slope; stream=nothing)
     return run_operator(
@@ -283,7 +297,9 @@ In PyTorch: `torch.ops.aten.leaky_relu_backward(gradOutput, self, negativeSlope,
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function leaky_relu_backward!(
     grad_output,
@@ -331,7 +347,9 @@ In PyTorch: `torch.ops.aten.hardtanh(self, min, max)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function hardtanh!(self, min, max, out; stream=nothing)
     return run_operator(
@@ -369,7 +387,9 @@ In PyTorch: `torch.ops.aten.hardtanh(self, min, max)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_hardtanh!(self, min, max; stream=nothing)
     return run_operator(
@@ -408,7 +428,9 @@ In PyTorch: `torch.ops.aten.hardtanh_backward(gradOutput, self, min, max)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function hardtanh_backward!(grad_output, self, min, max, out; stream=nothing)
     return run_operator(
@@ -444,7 +466,9 @@ In PyTorch: `torch.nn.functional.hardsigmoid(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function hardsigmoid!(self, out; stream=nothing)
     return run_operator("Hardsigmoid", stream, Pass.input(self), Pass.output(out))
@@ -471,7 +495,9 @@ In PyTorch: `torch.nn.functional.hardsigmoid(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_hardsigmoid!(self; stream=nothing)
     return run_operator("InplaceHardsigmoid", stream, Pass.output(self))
@@ -500,7 +526,9 @@ In PyTorch: `torch.ops.aten.hardsigmoid_backward(gradOutput, self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function hardsigmoid_backward!(grad_output, self, out; stream=nothing)
     return run_operator(
@@ -534,7 +562,9 @@ In PyTorch: `torch.nn.functional.hardswish(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function hardswish!(self, out; stream=nothing)
     return run_operator("Hardswish", stream, Pass.input(self), Pass.output(out))
@@ -561,7 +591,9 @@ In PyTorch: `torch.nn.functional.hardswish(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_hardswish!(self; stream=nothing)
     return run_operator("InplaceHardswish", stream, Pass.output(self))
@@ -590,7 +622,9 @@ In PyTorch: `torch.ops.aten.hardswish_backward(gradOutput, self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function hardswish_backward!(grad_output, self, out; stream=nothing)
     return run_operator(
@@ -625,7 +659,9 @@ In PyTorch: `torch.ops.aten.hardswish_backward(gradOutput, self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function hardswish_backward_v2!(grad_output, self, out; stream=nothing)
     return run_operator(
@@ -660,7 +696,9 @@ In PyTorch: `torch.ops.aten.sigmoid_backward(gradOutput, output)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function sigmoid_backward!(grad_output, output, out; stream=nothing)
     return run_operator(
@@ -695,7 +733,9 @@ In PyTorch: `torch.ops.aten.tanh_backward(gradOutput, output)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function tanh_backward!(grad_output, output, out; stream=nothing)
     return run_operator(
@@ -729,7 +769,9 @@ In PyTorch: `torch.nn.functional.silu(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function silu!(self, out; stream=nothing)
     return run_operator("Silu", stream, Pass.input(self), Pass.output(out))
@@ -758,7 +800,9 @@ In PyTorch: `torch.ops.aten.silu_backward(gradOutput, self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function silu_backward!(grad_output, self, out; stream=nothing)
     return run_operator(
@@ -792,7 +836,9 @@ In PyTorch: `torch.nn.functional.mish(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function mish!(self, out; stream=nothing)
     return run_operator("Mish", stream, Pass.input(self), Pass.output(out))
@@ -819,7 +865,9 @@ In PyTorch: `torch.nn.functional.mish(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_mish!(self; stream=nothing)
     return run_operator("InplaceMish", stream, Pass.output(self))
@@ -848,7 +896,9 @@ In PyTorch: `torch.ops.aten.mish_backward(gradOutput, self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function mish_backward!(grad_output, self, out; stream=nothing)
     return run_operator(
@@ -886,7 +936,9 @@ In PyTorch: `torch.nn.functional.softplus(self, beta, threshold)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function softplus!(self, beta, threshold, out; stream=nothing)
     return run_operator(
@@ -926,7 +978,9 @@ In PyTorch: `torch.ops.aten.softplus_backward(gradOutput, self, beta, threshold)
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function softplus_backward!(grad_output, self, beta, threshold, out; stream=nothing)
     return run_operator(
@@ -962,7 +1016,9 @@ In PyTorch: `torch.nn.functional.gelu(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function gelu!(self, out; stream=nothing)
     return run_operator("Gelu", stream, Pass.input(self), Pass.output(out))
@@ -991,7 +1047,9 @@ In PyTorch: `torch.ops.aten.gelu_backward(gradOutput, self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function gelu_backward!(grad_output, self, out; stream=nothing)
     return run_operator(
@@ -1024,7 +1082,9 @@ In PyTorch: `torch.nn.functional.gelu(self, approximate=['none', 'tanh'][approxi
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function gelu_v2!(self, approximate, out; stream=nothing)
     return run_operator(
@@ -1059,7 +1119,9 @@ In PyTorch: `torch.ops.aten.gelu_backward(gradOutput, self, approximate=approxim
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function gelu_backward_v2!(grad_output, self, approximate, out; stream=nothing)
     return run_operator(
@@ -1100,7 +1162,9 @@ In PyTorch: `torch.ops.aten.elu(self, alpha, scale, inputScale)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function elu!(self, alpha, scale, input_scale, out; stream=nothing)
     return run_operator(
@@ -1141,7 +1205,9 @@ In PyTorch: `torch.ops.aten.elu(self, alpha, scale, inputScale)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_elu!(self, alpha, scale, input_scale; stream=nothing)
     return run_operator(
@@ -1184,7 +1250,9 @@ selfOrResult)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function elu_backward!(
     grad_output,
@@ -1231,7 +1299,9 @@ In PyTorch: `torch.nn.functional.logsigmoid(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function log_sigmoid!(self, out; stream=nothing)
     return run_operator("LogSigmoid", stream, Pass.input(self), Pass.output(out))
@@ -1258,7 +1328,9 @@ In PyTorch: `torch.nn.functional.logsigmoid(self)`.
   fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function log_sigmoid_forward!(self, out, buffer; stream=nothing)
     return run_operator(
@@ -1291,7 +1363,9 @@ In PyTorch: `gradOutput * torch.sigmoid(-self)`.
   fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function log_sigmoid_backward!(grad_output, self, buffer, out; stream=nothing)
     return run_operator(
@@ -1328,7 +1402,9 @@ In PyTorch: `torch.logit(self, eps)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function logit!(self, eps, out; stream=nothing)
     return run_operator(
@@ -1365,7 +1441,9 @@ In PyTorch: `torch.ops.aten.logit_backward(gradOutput, self, eps)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function logit_grad!(self, grad_output, eps, out; stream=nothing)
     return run_operator(
@@ -1431,7 +1509,9 @@ scale=scaleValue, enable_gqa=True)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function flash_attention_score!(
     query,
@@ -1537,7 +1617,9 @@ In PyTorch: `torch.autograd.grad(attentionIn, (query, key, value), dy)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function flash_attention_score_grad!(
     query,
@@ -1664,7 +1746,9 @@ scale=scaleValue, enable_gqa=True)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function fused_infer_attention_score_v2!(
     query,
@@ -1777,7 +1861,9 @@ torch.cat((-x[..., x.shape[-1] // 2 :], x[..., : x.shape[-1] // 2]), -1))`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function rotary_position_embedding!(x, cos, sin, mode, out; stream=nothing)
     return run_operator(
@@ -1817,7 +1903,9 @@ In PyTorch: `torch.eq(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function eq_tensor!(self, other, out; stream=nothing)
     return run_operator("EqTensor", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -1848,7 +1936,9 @@ In PyTorch: `torch.eq(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function eq_scalar!(self, other, out; stream=nothing)
     return run_operator(
@@ -1884,7 +1974,9 @@ In PyTorch: `torch.eq(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_eq_tensor!(self, other; stream=nothing)
     return run_operator("InplaceEqTensor", stream, Pass.output(self), Pass.input(other))
@@ -1913,7 +2005,9 @@ In PyTorch: `torch.eq(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_eq_scalar!(self, other; stream=nothing)
     return run_operator("InplaceEqScalar", stream, Pass.output(self), Pass.number("other", other))
@@ -1945,7 +2039,9 @@ In PyTorch: `torch.ne(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function ne_tensor!(self, other, out; stream=nothing)
     return run_operator("NeTensor", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -1976,7 +2072,9 @@ In PyTorch: `torch.ne(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function ne_scalar!(self, other, out; stream=nothing)
     return run_operator(
@@ -2012,7 +2110,9 @@ In PyTorch: `torch.ne(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_ne_tensor!(self, other; stream=nothing)
     return run_operator("InplaceNeTensor", stream, Pass.output(self), Pass.input(other))
@@ -2041,7 +2141,9 @@ In PyTorch: `torch.ne(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_ne_scalar!(self, other; stream=nothing)
     return run_operator("InplaceNeScalar", stream, Pass.output(self), Pass.number("other", other))
@@ -2073,7 +2175,9 @@ In PyTorch: `torch.lt(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function lt_tensor!(self, other, out; stream=nothing)
     return run_operator("LtTensor", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -2104,7 +2208,9 @@ In PyTorch: `torch.lt(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function lt_scalar!(self, other, out; stream=nothing)
     return run_operator(
@@ -2140,7 +2246,9 @@ In PyTorch: `torch.lt(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_lt_tensor!(self, other; stream=nothing)
     return run_operator("InplaceLtTensor", stream, Pass.output(self), Pass.input(other))
@@ -2169,7 +2277,9 @@ In PyTorch: `torch.lt(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_lt_scalar!(self, other; stream=nothing)
     return run_operator("InplaceLtScalar", stream, Pass.output(self), Pass.number("other", other))
@@ -2201,7 +2311,9 @@ In PyTorch: `torch.le(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function le_tensor!(self, other, out; stream=nothing)
     return run_operator("LeTensor", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -2232,7 +2344,9 @@ In PyTorch: `torch.le(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function le_scalar!(self, other, out; stream=nothing)
     return run_operator(
@@ -2268,7 +2382,9 @@ In PyTorch: `torch.le(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_le_tensor!(self, other; stream=nothing)
     return run_operator("InplaceLeTensor", stream, Pass.output(self), Pass.input(other))
@@ -2297,7 +2413,9 @@ In PyTorch: `torch.le(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_le_scalar!(self, other; stream=nothing)
     return run_operator("InplaceLeScalar", stream, Pass.output(self), Pass.number("other", other))
@@ -2329,7 +2447,9 @@ In PyTorch: `torch.gt(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function gt_tensor!(self, other, out; stream=nothing)
     return run_operator("GtTensor", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -2360,7 +2480,9 @@ In PyTorch: `torch.gt(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function gt_scalar!(self, other, out; stream=nothing)
     return run_operator(
@@ -2396,7 +2518,9 @@ In PyTorch: `torch.gt(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_gt_tensor!(self, other; stream=nothing)
     return run_operator("InplaceGtTensor", stream, Pass.output(self), Pass.input(other))
@@ -2425,7 +2549,9 @@ In PyTorch: `torch.gt(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_gt_scalar!(self, other; stream=nothing)
     return run_operator("InplaceGtScalar", stream, Pass.output(self), Pass.number("other", other))
@@ -2457,7 +2583,9 @@ In PyTorch: `torch.ge(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function ge_tensor!(self, other, out; stream=nothing)
     return run_operator("GeTensor", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -2488,7 +2616,9 @@ In PyTorch: `torch.ge(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function ge_scalar!(self, other, out; stream=nothing)
     return run_operator(
@@ -2524,7 +2654,9 @@ In PyTorch: `torch.ge(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_ge_tensor!(self, other; stream=nothing)
     return run_operator("InplaceGeTensor", stream, Pass.output(self), Pass.input(other))
@@ -2553,7 +2685,9 @@ In PyTorch: `torch.ge(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_ge_scalar!(self, other; stream=nothing)
     return run_operator("InplaceGeScalar", stream, Pass.output(self), Pass.number("other", other))
@@ -2587,7 +2721,9 @@ In PyTorch: `torch.isclose(self, other, rtol, atol, equalNan)`.
   malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function is_close!(self, other, rtol, atol, equal_nan, out; stream=nothing)
     return run_operator(
@@ -2626,7 +2762,9 @@ In PyTorch: `torch.isfinite(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function is_finite!(self, out; stream=nothing)
     return run_operator("IsFinite", stream, Pass.input(self), Pass.output(out))
@@ -2656,7 +2794,9 @@ In PyTorch: `torch.isposinf(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function is_pos_inf!(self, out; stream=nothing)
     return run_operator("IsPosInf", stream, Pass.input(self), Pass.output(out))
@@ -2686,7 +2826,9 @@ In PyTorch: `torch.isneginf(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function is_neg_inf!(self, out; stream=nothing)
     return run_operator("IsNegInf", stream, Pass.input(self), Pass.output(out))
@@ -2716,7 +2858,9 @@ In PyTorch: `torch.signbit(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function signbit!(self, out; stream=nothing)
     return run_operator("Signbit", stream, Pass.input(self), Pass.output(out))
@@ -2746,7 +2890,9 @@ In PyTorch: `torch.logical_not(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function logical_not!(self, out; stream=nothing)
     return run_operator("LogicalNot", stream, Pass.input(self), Pass.output(out))
@@ -2774,7 +2920,9 @@ In PyTorch: `torch.logical_not(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_logical_not!(self; stream=nothing)
     return run_operator("InplaceLogicalNot", stream, Pass.output(self))
@@ -2806,7 +2954,9 @@ In PyTorch: `torch.logical_and(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function logical_and!(self, other, out; stream=nothing)
     return run_operator("LogicalAnd", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -2836,7 +2986,9 @@ In PyTorch: `torch.logical_and(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_logical_and!(self, other; stream=nothing)
     return run_operator("InplaceLogicalAnd", stream, Pass.output(self), Pass.input(other))
@@ -2868,7 +3020,9 @@ In PyTorch: `torch.logical_or(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function logical_or!(self, other, out; stream=nothing)
     return run_operator("LogicalOr", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -2898,7 +3052,9 @@ In PyTorch: `torch.logical_or(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_logical_or!(self, other; stream=nothing)
     return run_operator("InplaceLogicalOr", stream, Pass.output(self), Pass.input(other))
@@ -2930,7 +3086,9 @@ In PyTorch: `torch.logical_xor(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function logical_xor!(self, other, out; stream=nothing)
     return run_operator("LogicalXor", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -2958,7 +3116,9 @@ In PyTorch: `torch.bitwise_not(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function bitwise_not!(self, out; stream=nothing)
     return run_operator("BitwiseNot", stream, Pass.input(self), Pass.output(out))
@@ -2987,7 +3147,9 @@ In PyTorch: `torch.bitwise_and(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function bitwise_and_tensor!(self, other, out; stream=nothing)
     return run_operator(
@@ -3022,7 +3184,9 @@ In PyTorch: `torch.bitwise_and(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function bitwise_and_scalar!(self, other, out; stream=nothing)
     return run_operator(
@@ -3056,7 +3220,9 @@ In PyTorch: `torch.bitwise_and(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_bitwise_and_tensor!(self, other; stream=nothing)
     return run_operator("InplaceBitwiseAndTensor", stream, Pass.output(self), Pass.input(other))
@@ -3084,7 +3250,9 @@ In PyTorch: `torch.bitwise_and(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_bitwise_and_scalar!(self, other; stream=nothing)
     return run_operator(
@@ -3118,7 +3286,9 @@ In PyTorch: `torch.bitwise_or(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function bitwise_or_tensor!(self, other, out; stream=nothing)
     return run_operator(
@@ -3153,7 +3323,9 @@ In PyTorch: `torch.bitwise_or(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function bitwise_or_scalar!(self, other, out; stream=nothing)
     return run_operator(
@@ -3188,7 +3360,9 @@ In PyTorch: `torch.bitwise_xor(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function bitwise_xor_tensor!(self, other, out; stream=nothing)
     return run_operator(
@@ -3223,7 +3397,9 @@ In PyTorch: `torch.bitwise_xor(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function bitwise_xor_scalar!(self, other, out; stream=nothing)
     return run_operator(
@@ -3257,7 +3433,9 @@ In PyTorch: `torch.bitwise_xor(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_bitwise_xor_tensor!(self, other; stream=nothing)
     return run_operator("InplaceBitwiseXorTensor", stream, Pass.output(self), Pass.input(other))
@@ -3285,7 +3463,9 @@ In PyTorch: `torch.bitwise_xor(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_bitwise_xor_scalar!(self, other; stream=nothing)
     return run_operator(
@@ -3320,7 +3500,9 @@ In PyTorch: `torch.bitwise_left_shift(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function left_shift!(self, other, out; stream=nothing)
     return run_operator("LeftShift", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -3350,7 +3532,9 @@ In PyTorch: `torch.bitwise_left_shift(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function left_shifts!(self, other, out; stream=nothing)
     return run_operator(
@@ -3386,7 +3570,9 @@ In PyTorch: `torch.bitwise_right_shift(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function right_shift!(self, other, out; stream=nothing)
     return run_operator("RightShift", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -3434,7 +3620,9 @@ outputPadding, groups)`.
   an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function convolution!(
     input,
@@ -3513,7 +3701,9 @@ padding, dilation, transposed, outputPadding, groups, outputMask)`.
   an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function convolution_backward!(
     grad_output,
@@ -3585,7 +3775,9 @@ In PyTorch: `torch.ops.aten.im2col(self, kernel, dilation, padding, stride)`.
   an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function im2col!(self, kernel, dilation, padding, stride, out; stream=nothing)
     return run_operator(
@@ -3632,7 +3824,9 @@ In PyTorch: `torch.ops.aten.col2im(gradOutput, inputSize, kernel, dilation, padd
   an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function im2col_backward!(
     grad_output,
@@ -3676,7 +3870,9 @@ In PyTorch: `selfRef.fill_(1)`.
   of `self_ref` may coincide other than by a stride of 0.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_one!(self_ref; stream=nothing)
     return run_operator("InplaceOne", stream, Pass.output(self_ref))
@@ -3703,7 +3899,9 @@ In PyTorch: `selfRef.fill_(value)`.
   malformed, or elements of `self_ref` may coincide other than by a stride of 0.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_fill_scalar!(self_ref, value; stream=nothing)
     return run_operator(
@@ -3734,7 +3932,9 @@ In PyTorch: `selfRef.fill_(value)`.
   malformed, or elements of `self_ref` may coincide other than by a stride of 0.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_fill_tensor!(self_ref, value; stream=nothing)
     return run_operator("InplaceFillTensor", stream, Pass.output(self_ref), Pass.input(value))
@@ -3764,7 +3964,9 @@ In PyTorch: `torch.arange(start, end, step, dtype=out.dtype)`.
   shape, a descriptor is dead or malformed, or the elements of `out` may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function arange!(start, end_, step, out; stream=nothing)
     return run_operator(
@@ -3801,7 +4003,9 @@ In PyTorch: `torch.linspace(start, end, steps, dtype=out.dtype)`.
   shape, a descriptor is dead or malformed, or the elements of `out` may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function linspace!(start, end_, steps, out; stream=nothing)
     return run_operator(
@@ -3835,7 +4039,9 @@ In PyTorch: `torch.eye(n, m)`.
   dead or malformed, or its elements may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function eye!(n, m, out; stream=nothing)
     return run_operator("Eye", stream, Pass.number("n", n), Pass.number("m", m), Pass.output(out))
@@ -3866,7 +4072,9 @@ onValue.reshape(()), offValue.reshape(())).movedim(-1, axis)`.
   does not fit, a descriptor is dead or malformed, or the elements of `out` may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a class is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a class is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function one_hot!(self, num_classes, on_value, off_value, axis, out; stream=nothing)
     return run_operator(
@@ -3904,7 +4112,9 @@ In PyTorch: `torch.acos(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function acos!(self, out; stream=nothing)
     return run_operator("Acos", stream, Pass.input(self), Pass.output(out))
@@ -3931,7 +4141,9 @@ In PyTorch: `torch.acos(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_acos!(self; stream=nothing)
     return run_operator("InplaceAcos", stream, Pass.output(self))
@@ -3960,7 +4172,9 @@ In PyTorch: `torch.acosh(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function acosh!(self, out; stream=nothing)
     return run_operator("Acosh", stream, Pass.input(self), Pass.output(out))
@@ -3987,7 +4201,9 @@ In PyTorch: `torch.acosh(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_acosh!(self; stream=nothing)
     return run_operator("InplaceAcosh", stream, Pass.output(self))
@@ -4016,7 +4232,9 @@ In PyTorch: `torch.asin(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function asin!(self, out; stream=nothing)
     return run_operator("Asin", stream, Pass.input(self), Pass.output(out))
@@ -4043,7 +4261,9 @@ In PyTorch: `torch.asin(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_asin!(self; stream=nothing)
     return run_operator("InplaceAsin", stream, Pass.output(self))
@@ -4072,7 +4292,9 @@ In PyTorch: `torch.asinh(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function asinh!(self, out; stream=nothing)
     return run_operator("Asinh", stream, Pass.input(self), Pass.output(out))
@@ -4099,7 +4321,9 @@ In PyTorch: `torch.asinh(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_asinh!(self; stream=nothing)
     return run_operator("InplaceAsinh", stream, Pass.output(self))
@@ -4128,7 +4352,9 @@ In PyTorch: `torch.atan(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function atan!(self, out; stream=nothing)
     return run_operator("Atan", stream, Pass.input(self), Pass.output(out))
@@ -4155,7 +4381,9 @@ In PyTorch: `torch.atan(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_atan!(self; stream=nothing)
     return run_operator("InplaceAtan", stream, Pass.output(self))
@@ -4184,7 +4412,9 @@ In PyTorch: `torch.atanh(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function atanh!(self, out; stream=nothing)
     return run_operator("Atanh", stream, Pass.input(self), Pass.output(out))
@@ -4211,7 +4441,9 @@ In PyTorch: `torch.atanh(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_atanh!(self; stream=nothing)
     return run_operator("InplaceAtanh", stream, Pass.output(self))
@@ -4240,7 +4472,9 @@ In PyTorch: `torch.cos(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function cos!(self, out; stream=nothing)
     return run_operator("Cos", stream, Pass.input(self), Pass.output(out))
@@ -4267,7 +4501,9 @@ In PyTorch: `torch.cos(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_cos!(self; stream=nothing)
     return run_operator("InplaceCos", stream, Pass.output(self))
@@ -4296,7 +4532,9 @@ In PyTorch: `torch.cosh(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function cosh!(self, out; stream=nothing)
     return run_operator("Cosh", stream, Pass.input(self), Pass.output(out))
@@ -4323,7 +4561,9 @@ In PyTorch: `torch.cosh(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_cosh!(self; stream=nothing)
     return run_operator("InplaceCosh", stream, Pass.output(self))
@@ -4352,7 +4592,9 @@ In PyTorch: `torch.erf(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function erf!(self, out; stream=nothing)
     return run_operator("Erf", stream, Pass.input(self), Pass.output(out))
@@ -4379,7 +4621,9 @@ In PyTorch: `torch.erf(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_erf!(self; stream=nothing)
     return run_operator("InplaceErf", stream, Pass.output(self))
@@ -4408,7 +4652,9 @@ In PyTorch: `torch.erfc(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function erfc!(self, out; stream=nothing)
     return run_operator("Erfc", stream, Pass.input(self), Pass.output(out))
@@ -4435,7 +4681,9 @@ In PyTorch: `torch.erfc(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_erfc!(self; stream=nothing)
     return run_operator("InplaceErfc", stream, Pass.output(self))
@@ -4464,7 +4712,9 @@ In PyTorch: `torch.erfinv(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function erfinv!(self, out; stream=nothing)
     return run_operator("Erfinv", stream, Pass.input(self), Pass.output(out))
@@ -4491,7 +4741,9 @@ In PyTorch: `torch.erfinv(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_erfinv!(self; stream=nothing)
     return run_operator("InplaceErfinv", stream, Pass.output(self))
@@ -4520,7 +4772,9 @@ In PyTorch: `torch.exp(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function exp!(self, out; stream=nothing)
     return run_operator("Exp", stream, Pass.input(self), Pass.output(out))
@@ -4547,7 +4801,9 @@ In PyTorch: `torch.exp(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_exp!(self; stream=nothing)
     return run_operator("InplaceExp", stream, Pass.output(self))
@@ -4576,7 +4832,9 @@ In PyTorch: `torch.exp2(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function exp2!(self, out; stream=nothing)
     return run_operator("Exp2", stream, Pass.input(self), Pass.output(out))
@@ -4603,7 +4861,9 @@ In PyTorch: `torch.exp2(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_exp2!(self; stream=nothing)
     return run_operator("InplaceExp2", stream, Pass.output(self))
@@ -4632,7 +4892,9 @@ In PyTorch: `torch.expm1(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function expm1!(self, out; stream=nothing)
     return run_operator("Expm1", stream, Pass.input(self), Pass.output(out))
@@ -4659,7 +4921,9 @@ In PyTorch: `torch.expm1(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_expm1!(self; stream=nothing)
     return run_operator("InplaceExpm1", stream, Pass.output(self))
@@ -4688,7 +4952,9 @@ In PyTorch: `torch.log(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function log!(self, out; stream=nothing)
     return run_operator("Log", stream, Pass.input(self), Pass.output(out))
@@ -4715,7 +4981,9 @@ In PyTorch: `torch.log(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_log!(self; stream=nothing)
     return run_operator("InplaceLog", stream, Pass.output(self))
@@ -4744,7 +5012,9 @@ In PyTorch: `torch.log10(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function log10!(self, out; stream=nothing)
     return run_operator("Log10", stream, Pass.input(self), Pass.output(out))
@@ -4771,7 +5041,9 @@ In PyTorch: `torch.log10(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_log10!(self; stream=nothing)
     return run_operator("InplaceLog10", stream, Pass.output(self))
@@ -4800,7 +5072,9 @@ In PyTorch: `torch.log1p(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function log1p!(self, out; stream=nothing)
     return run_operator("Log1p", stream, Pass.input(self), Pass.output(out))
@@ -4827,7 +5101,9 @@ In PyTorch: `torch.log1p(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_log1p!(self; stream=nothing)
     return run_operator("InplaceLog1p", stream, Pass.output(self))
@@ -4856,7 +5132,9 @@ In PyTorch: `torch.log2(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function log2!(self, out; stream=nothing)
     return run_operator("Log2", stream, Pass.input(self), Pass.output(out))
@@ -4883,7 +5161,9 @@ In PyTorch: `torch.log2(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_log2!(self; stream=nothing)
     return run_operator("InplaceLog2", stream, Pass.output(self))
@@ -4912,7 +5192,9 @@ In PyTorch: `torch.sigmoid(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function sigmoid!(self, out; stream=nothing)
     return run_operator("Sigmoid", stream, Pass.input(self), Pass.output(out))
@@ -4939,7 +5221,9 @@ In PyTorch: `torch.sigmoid(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_sigmoid!(self; stream=nothing)
     return run_operator("InplaceSigmoid", stream, Pass.output(self))
@@ -4968,7 +5252,9 @@ In PyTorch: `torch.sin(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function sin!(self, out; stream=nothing)
     return run_operator("Sin", stream, Pass.input(self), Pass.output(out))
@@ -4995,7 +5281,9 @@ In PyTorch: `torch.sin(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_sin!(self; stream=nothing)
     return run_operator("InplaceSin", stream, Pass.output(self))
@@ -5024,7 +5312,9 @@ In PyTorch: `torch.sinh(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function sinh!(self, out; stream=nothing)
     return run_operator("Sinh", stream, Pass.input(self), Pass.output(out))
@@ -5051,7 +5341,9 @@ In PyTorch: `torch.sinh(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_sinh!(self; stream=nothing)
     return run_operator("InplaceSinh", stream, Pass.output(self))
@@ -5080,7 +5372,9 @@ In PyTorch: `torch.tan(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function tan!(self, out; stream=nothing)
     return run_operator("Tan", stream, Pass.input(self), Pass.output(out))
@@ -5107,7 +5401,9 @@ In PyTorch: `torch.tan(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_tan!(self; stream=nothing)
     return run_operator("InplaceTan", stream, Pass.output(self))
@@ -5136,7 +5432,9 @@ In PyTorch: `torch.tanh(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function tanh!(self, out; stream=nothing)
     return run_operator("Tanh", stream, Pass.input(self), Pass.output(out))
@@ -5163,7 +5461,9 @@ In PyTorch: `torch.tanh(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_tanh!(self; stream=nothing)
     return run_operator("InplaceTanh", stream, Pass.output(self))
@@ -5194,7 +5494,9 @@ In PyTorch: `torch.atan2(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function atan2!(self, other, out; stream=nothing)
     return run_operator("Atan2", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -5223,7 +5525,9 @@ In PyTorch: `torch.atan2(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_atan2!(self, other; stream=nothing)
     return run_operator("InplaceAtan2", stream, Pass.output(self), Pass.input(other))
@@ -5254,7 +5558,9 @@ In PyTorch: `torch.pow(self, exponent)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function pow_tensor_tensor!(self, exponent, out; stream=nothing)
     return run_operator(
@@ -5289,7 +5595,9 @@ In PyTorch: `torch.pow(self, exponent)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_pow_tensor_tensor!(self, exponent; stream=nothing)
     return run_operator("InplacePowTensorTensor", stream, Pass.output(self), Pass.input(exponent))
@@ -5320,7 +5628,9 @@ In PyTorch: `torch.pow(self, exponent)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function pow_tensor_scalar!(self, exponent, out; stream=nothing)
     return run_operator(
@@ -5355,7 +5665,9 @@ In PyTorch: `torch.pow(self, exponent)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_pow_tensor_scalar!(self, exponent; stream=nothing)
     return run_operator(
@@ -5390,7 +5702,9 @@ In PyTorch: `torch.pow(self, exponent)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function pow_scalar_tensor!(self, exponent, out; stream=nothing)
     return run_operator(
@@ -5428,7 +5742,9 @@ In PyTorch: `torch.xlogy(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function x_log_y_tensor!(self, other, out; stream=nothing)
     return run_operator(
@@ -5465,7 +5781,9 @@ In PyTorch: `torch.xlogy(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function x_log_y_scalar_other!(self, other, out; stream=nothing)
     return run_operator(
@@ -5502,7 +5820,9 @@ In PyTorch: `torch.xlogy(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function x_log_y_scalar_self!(self, other, out; stream=nothing)
     return run_operator(
@@ -5537,7 +5857,9 @@ In PyTorch: `torch.xlogy(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_x_log_y_scalar_other!(self, other; stream=nothing)
     return run_operator(
@@ -5572,7 +5894,9 @@ In PyTorch: `torch.abs(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_abs!(x, out; stream=nothing)
     return run_operator("ForeachAbs", stream, Pass.inputs(x), Pass.outputs(out))
@@ -5602,7 +5926,9 @@ In PyTorch: `torch.neg(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_neg!(x, out; stream=nothing)
     return run_operator("ForeachNeg", stream, Pass.inputs(x), Pass.outputs(out))
@@ -5632,7 +5958,9 @@ In PyTorch: `torch.sign(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_sign!(x, out; stream=nothing)
     return run_operator("ForeachSign", stream, Pass.inputs(x), Pass.outputs(out))
@@ -5663,7 +5991,9 @@ In PyTorch: `torch.reciprocal(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_reciprocal!(x, out; stream=nothing)
     return run_operator("ForeachReciprocal", stream, Pass.inputs(x), Pass.outputs(out))
@@ -5694,7 +6024,9 @@ In PyTorch: `torch.sqrt(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_sqrt!(x, out; stream=nothing)
     return run_operator("ForeachSqrt", stream, Pass.inputs(x), Pass.outputs(out))
@@ -5725,7 +6057,9 @@ In PyTorch: `torch.acos(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_acos!(x, out; stream=nothing)
     return run_operator("ForeachAcos", stream, Pass.inputs(x), Pass.outputs(out))
@@ -5756,7 +6090,9 @@ In PyTorch: `torch.asin(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_asin!(x, out; stream=nothing)
     return run_operator("ForeachAsin", stream, Pass.inputs(x), Pass.outputs(out))
@@ -5787,7 +6123,9 @@ In PyTorch: `torch.atan(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_atan!(x, out; stream=nothing)
     return run_operator("ForeachAtan", stream, Pass.inputs(x), Pass.outputs(out))
@@ -5818,7 +6156,9 @@ In PyTorch: `torch.cos(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_cos!(x, out; stream=nothing)
     return run_operator("ForeachCos", stream, Pass.inputs(x), Pass.outputs(out))
@@ -5849,7 +6189,9 @@ In PyTorch: `torch.cosh(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_cosh!(x, out; stream=nothing)
     return run_operator("ForeachCosh", stream, Pass.inputs(x), Pass.outputs(out))
@@ -5880,7 +6222,9 @@ In PyTorch: `torch.erf(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_erf!(x, out; stream=nothing)
     return run_operator("ForeachErf", stream, Pass.inputs(x), Pass.outputs(out))
@@ -5911,7 +6255,9 @@ In PyTorch: `torch.erfc(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_erfc!(x, out; stream=nothing)
     return run_operator("ForeachErfc", stream, Pass.inputs(x), Pass.outputs(out))
@@ -5942,7 +6288,9 @@ In PyTorch: `torch.exp(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_exp!(x, out; stream=nothing)
     return run_operator("ForeachExp", stream, Pass.inputs(x), Pass.outputs(out))
@@ -5973,7 +6321,9 @@ In PyTorch: `torch.expm1(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_expm1!(x, out; stream=nothing)
     return run_operator("ForeachExpm1", stream, Pass.inputs(x), Pass.outputs(out))
@@ -6004,7 +6354,9 @@ In PyTorch: `torch.log(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_log!(x, out; stream=nothing)
     return run_operator("ForeachLog", stream, Pass.inputs(x), Pass.outputs(out))
@@ -6035,7 +6387,9 @@ In PyTorch: `torch.log10(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_log10!(x, out; stream=nothing)
     return run_operator("ForeachLog10", stream, Pass.inputs(x), Pass.outputs(out))
@@ -6066,7 +6420,9 @@ In PyTorch: `torch.log1p(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_log1p!(x, out; stream=nothing)
     return run_operator("ForeachLog1p", stream, Pass.inputs(x), Pass.outputs(out))
@@ -6097,7 +6453,9 @@ In PyTorch: `torch.log2(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_log2!(x, out; stream=nothing)
     return run_operator("ForeachLog2", stream, Pass.inputs(x), Pass.outputs(out))
@@ -6128,7 +6486,9 @@ In PyTorch: `torch.sigmoid(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_sigmoid!(x, out; stream=nothing)
     return run_operator("ForeachSigmoid", stream, Pass.inputs(x), Pass.outputs(out))
@@ -6159,7 +6519,9 @@ In PyTorch: `torch.sin(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_sin!(x, out; stream=nothing)
     return run_operator("ForeachSin", stream, Pass.inputs(x), Pass.outputs(out))
@@ -6190,7 +6552,9 @@ In PyTorch: `torch.sinh(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_sinh!(x, out; stream=nothing)
     return run_operator("ForeachSinh", stream, Pass.inputs(x), Pass.outputs(out))
@@ -6221,7 +6585,9 @@ In PyTorch: `torch.tan(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_tan!(x, out; stream=nothing)
     return run_operator("ForeachTan", stream, Pass.inputs(x), Pass.outputs(out))
@@ -6252,7 +6618,9 @@ In PyTorch: `torch.tanh(x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_tanh!(x, out; stream=nothing)
     return run_operator("ForeachTanh", stream, Pass.inputs(x), Pass.outputs(out))
@@ -6284,7 +6652,9 @@ torch.frac}[roundMode](x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_round_off_number!(x, round_mode, out; stream=nothing)
     return run_operator(
@@ -6322,7 +6692,9 @@ torch.frac}[roundMode](x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_round_off_number_v2!(x, round_mode, out; stream=nothing)
     return run_operator(
@@ -6363,7 +6735,9 @@ In PyTorch: `torch.add(x1, x2, alpha=alpha)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_add_list!(x1, x2, alpha, out; stream=nothing)
     return run_operator(
@@ -6404,7 +6778,9 @@ In PyTorch: `torch.add(x1, x2, alpha=alpha)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_add_list_v2!(x1, x2, alpha, out; stream=nothing)
     return run_operator(
@@ -6443,7 +6819,9 @@ In PyTorch: `torch.add(x, scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_add_scalar!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -6480,7 +6858,9 @@ In PyTorch: `torch.add(x, scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_add_scalar_v2!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -6518,7 +6898,9 @@ In PyTorch: `torch.add(x, scalars)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_add_scalar_list!(x, scalars, out; stream=nothing)
     return run_operator(
@@ -6559,7 +6941,9 @@ In PyTorch: `torch.sub(x1, x2, alpha=alpha)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_sub_list!(x1, x2, alpha, out; stream=nothing)
     return run_operator(
@@ -6600,7 +6984,9 @@ In PyTorch: `torch.sub(x1, x2, alpha=alpha)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_sub_list_v2!(x1, x2, alpha, out; stream=nothing)
     return run_operator(
@@ -6638,7 +7024,9 @@ In PyTorch: `torch.sub(x, scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_sub_scalar_v2!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -6676,7 +7064,9 @@ In PyTorch: `torch.sub(x, scalars)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_sub_scalar_list!(x, scalars, out; stream=nothing)
     return run_operator(
@@ -6714,7 +7104,9 @@ In PyTorch: `torch.mul(x1, x2)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_mul_list!(x1, x2, out; stream=nothing)
     return run_operator(
@@ -6752,7 +7144,9 @@ In PyTorch: `torch.mul(x, scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_mul_scalar!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -6789,7 +7183,9 @@ In PyTorch: `torch.mul(x, scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_mul_scalar_v2!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -6827,7 +7223,9 @@ In PyTorch: `torch.mul(x, scalars)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_mul_scalar_list!(x, scalars, out; stream=nothing)
     return run_operator(
@@ -6866,7 +7264,9 @@ In PyTorch: `torch.div(x1, x2)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_div_list!(x1, x2, out; stream=nothing)
     return run_operator(
@@ -6905,7 +7305,9 @@ In PyTorch: `torch.div(x, scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_div_scalar!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -6943,7 +7345,9 @@ In PyTorch: `torch.div(x, scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_div_scalar_v2!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -6982,7 +7386,9 @@ In PyTorch: `torch.div(x, scalars)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_div_scalar_list!(x, scalars, out; stream=nothing)
     return run_operator(
@@ -7020,7 +7426,9 @@ In PyTorch: `torch.maximum(x1, x2)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_maximum_list!(x1, x2, out; stream=nothing)
     return run_operator(
@@ -7058,7 +7466,9 @@ In PyTorch: `torch.clamp_min(x, scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_maximum_scalar!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -7095,7 +7505,9 @@ In PyTorch: `torch.clamp_min(x, scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_maximum_scalar_v2!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -7133,7 +7545,9 @@ In PyTorch: `torch.clamp_min(x, scalars)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_maximum_scalar_list!(x, scalars, out; stream=nothing)
     return run_operator(
@@ -7171,7 +7585,9 @@ In PyTorch: `torch.minimum(x1, x2)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_minimum_list!(x1, x2, out; stream=nothing)
     return run_operator(
@@ -7209,7 +7625,9 @@ In PyTorch: `torch.clamp_max(x, scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_minimum_scalar!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -7246,7 +7664,9 @@ In PyTorch: `torch.clamp_max(x, scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_minimum_scalar_v2!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -7284,7 +7704,9 @@ In PyTorch: `torch.clamp_max(x, scalars)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_minimum_scalar_list!(x, scalars, out; stream=nothing)
     return run_operator(
@@ -7323,7 +7745,9 @@ In PyTorch: `torch.pow(x1, x2)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_pow_list!(x1, x2, out; stream=nothing)
     return run_operator(
@@ -7361,7 +7785,9 @@ In PyTorch: `torch.pow(x, scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_pow_scalar!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -7399,7 +7825,9 @@ In PyTorch: `torch.pow(x, scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_pow_scalar_v2!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -7437,7 +7865,9 @@ In PyTorch: `torch.pow(x, scalars)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_pow_scalar_list!(x, scalars, out; stream=nothing)
     return run_operator(
@@ -7475,7 +7905,9 @@ In PyTorch: `torch.pow(scalar, x)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_pow_scalar_and_tensor!(scalar, x, out; stream=nothing)
     return run_operator(
@@ -7519,7 +7951,9 @@ In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_addcmul_scalar!(x1, x2, x3, scalar, out; stream=nothing)
     return run_operator(
@@ -7565,7 +7999,9 @@ In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_addcmul_scalar_v2!(x1, x2, x3, scalar, out; stream=nothing)
     return run_operator(
@@ -7611,7 +8047,9 @@ In PyTorch: `torch.addcmul(x1, x2, x3, value=scalars)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_addcmul_scalar_list!(x1, x2, x3, scalars, out; stream=nothing)
     return run_operator(
@@ -7657,7 +8095,9 @@ In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_addcdiv_scalar!(x1, x2, x3, scalar, out; stream=nothing)
     return run_operator(
@@ -7702,7 +8142,9 @@ In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_addcdiv_scalar_v2!(x1, x2, x3, scalar, out; stream=nothing)
     return run_operator(
@@ -7748,7 +8190,9 @@ In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalars)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_addcdiv_scalar_list!(x1, x2, x3, scalars, out; stream=nothing)
     return run_operator(
@@ -7787,7 +8231,9 @@ In PyTorch: `torch.lerp(x1, x2, weight)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_lerp_list!(x1, x2, weight, out; stream=nothing)
     return run_operator(
@@ -7826,7 +8272,9 @@ In PyTorch: `torch.lerp(x1, x2, weight)`.
   shape of a member, or there are too many or too few numbers.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_lerp_scalar!(x1, x2, weight, out; stream=nothing)
     return run_operator(
@@ -7858,7 +8306,9 @@ In PyTorch: `x.zero_()`.
 - `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within the list.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_zero_inplace!(x; stream=nothing)
     return run_operator("ForeachZeroInplace", stream, Pass.outputs(x))
@@ -7888,7 +8338,9 @@ In PyTorch: `torch.linalg.vector_norm(x, ord)`.
   output has not exactly one element.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_norm!(x, ord, out; stream=nothing)
     return run_operator(
@@ -7922,7 +8374,9 @@ In PyTorch: `torch._amp_foreach_non_finite_check_and_unscale_(scaledGrads, found
   not exactly one element.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_non_finite_check_and_unscale!(scaled_grads, found_inf, inv_scale; stream=nothing)
     return run_operator(
@@ -7955,7 +8409,9 @@ In PyTorch: `torch.nn.functional.glu(self, dim)`.
   elements of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function glu!(self, dim, out; stream=nothing)
     return run_operator("Glu", stream, Pass.input(self), Pass.number("dim", dim), Pass.output(out))
@@ -7984,7 +8440,9 @@ In PyTorch: `torch.ops.aten.glu_backward(gradOutput, self, dim)`.
   elements of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function glu_backward!(grad_output, self, dim, out; stream=nothing)
     return run_operator(
@@ -8018,7 +8476,9 @@ In PyTorch: `torch.nn.functional.silu(x.chunk(2, dim)[0]) * x.chunk(2, dim)[1]`.
   elements of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function swi_glu!(x, dim, out; stream=nothing)
     return run_operator("SwiGlu", stream, Pass.input(x), Pass.number("dim", dim), Pass.output(out))
@@ -8048,7 +8508,9 @@ dim)[0]), gradOutput * torch.nn.functional.silu(x.chunk(2, dim)[0])], dim)`.
   elements of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function swi_glu_grad!(grad_output, x, dim, out; stream=nothing)
     return run_operator(
@@ -8086,7 +8548,9 @@ approximate=('none', 'tanh')[approximate])) * self.chunk(2, dim)[activateLeft], 
   elements of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function ge_glu_v3!(self, dim, approximate, activate_left, out, out_gelu; stream=nothing)
     return run_operator(
@@ -8125,7 +8589,9 @@ In PyTorch: `torch.index_select(self, dim, index)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function index_select!(self, dim, index, out; stream=nothing)
     return run_operator(
@@ -8164,7 +8630,9 @@ In PyTorch: `self[(slice(None),) * (dim % self.dim()) + (index,)]`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function gather_v2!(self, dim, index, out; stream=nothing)
     return run_operator(
@@ -8204,7 +8672,9 @@ In PyTorch: `torch.gather(self, dim, index)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function gather!(self, dim, index, out; stream=nothing)
     return run_operator(
@@ -8240,7 +8710,9 @@ In PyTorch: `torch.take(self, index.long())`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function take!(self, index, out; stream=nothing)
     return run_operator("Take", stream, Pass.input(self), Pass.input(index), Pass.output(out))
@@ -8269,7 +8741,9 @@ In PyTorch: `torch.embedding(weight, indices)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function embedding!(weight, indices, out; stream=nothing)
     return run_operator(
@@ -8306,7 +8780,9 @@ scaleGradByFreq)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function embedding_dense_backward!(
     grad,
@@ -8351,7 +8827,9 @@ In PyTorch: `torch.embedding_renorm_(selfRef, indices, maxNorm, normType)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function embedding_renorm!(self_ref, indices, max_norm, norm_type; stream=nothing)
     return run_operator(
@@ -8396,7 +8874,9 @@ In PyTorch: `torch.ops.aten.index(self, [None if i.shape == (0,) else i for i in
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function index!(self, indices, out; stream=nothing)
     return run_operator("Index", stream, Pass.input(self), Pass.inputs(indices), Pass.output(out))
@@ -8437,7 +8917,9 @@ values, accumulate)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function index_put_impl!(self_ref, indices, values, accumulate, unsafe; stream=nothing)
     return run_operator(
@@ -8485,7 +8967,9 @@ self.scatter(dim, index, src)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function scatter!(self, dim, index, src, reduce, out; stream=nothing)
     return run_operator(
@@ -8532,7 +9016,9 @@ selfRef.scatter_(dim, index, src)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_scatter!(self_ref, dim, index, src, reduce; stream=nothing)
     return run_operator(
@@ -8578,7 +9064,9 @@ self.scatter(dim, index, value)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function scatter_value!(self, dim, index, value, reduce, out; stream=nothing)
     return run_operator(
@@ -8624,7 +9112,9 @@ else selfRef.scatter_(dim, index, value)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_scatter_value!(self_ref, dim, index, value, reduce; stream=nothing)
     return run_operator(
@@ -8668,7 +9158,9 @@ In PyTorch: `torch.scatter_add(self, dim, index, src)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function scatter_add!(self, dim, index, src, out; stream=nothing)
     return run_operator(
@@ -8709,7 +9201,9 @@ In PyTorch: `torch.index_copy(self, dim, index.long(), source)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function index_copy!(self, dim, index, source, out; stream=nothing)
     return run_operator(
@@ -8748,7 +9242,9 @@ In PyTorch: `selfRef.index_copy_(dim, index.long(), source)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_index_copy!(self_ref, dim, index, source; stream=nothing)
     return run_operator(
@@ -8789,7 +9285,9 @@ In PyTorch: `torch.index_add(self, dim, index, source, alpha=alpha)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function index_add!(self, dim, index, source, alpha, out; stream=nothing)
     return run_operator(
@@ -8828,7 +9326,9 @@ In PyTorch: `torch.index_fill(self, dim, torch.as_tensor(index).long(), value)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function index_fill!(self, dim, index, value, out; stream=nothing)
     return run_operator(
@@ -8865,7 +9365,9 @@ In PyTorch: `selfRef.index_fill_(dim, torch.as_tensor(index).long(), value)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_index_fill!(self_ref, dim, index, value; stream=nothing)
     return run_operator(
@@ -8902,7 +9404,9 @@ In PyTorch: `torch.index_fill(self, dim, torch.as_tensor(index).long(), value)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function index_fill_tensor!(self, dim, index, value, out; stream=nothing)
     return run_operator(
@@ -8939,7 +9443,9 @@ In PyTorch: `selfRef.index_fill_(dim, torch.as_tensor(index).long(), value)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_index_fill_tensor!(self_ref, dim, index, value; stream=nothing)
     return run_operator(
@@ -8975,6 +9481,8 @@ In PyTorch: `selfRef.masked_scatter_(mask.bool(), source)`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, `source` has too few elements, or data is misaligned or leaves its memory.
+  Strict mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_masked_scatter!(self_ref, mask, source; stream=nothing)
     return run_operator(
@@ -9013,7 +9521,9 @@ In PyTorch: `torch.masked_select(self, mask.bool())`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, the result does not fit in `out`, or the descriptor of `out` has been
-  destroyed, or data is misaligned or leaves its memory.
+  destroyed, or data is misaligned or leaves its memory. Strict mode also refuses races, and other
+  misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function masked_select!(self, mask, out; stream=nothing)
     return run_packing_operator(
@@ -9050,7 +9560,9 @@ In PyTorch: `torch.nonzero(self)`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, the result does not fit in `out`, or the descriptor of `out` has been
-  destroyed, or data is misaligned or leaves its memory.
+  destroyed, or data is misaligned or leaves its memory. Strict mode also refuses races, and other
+  misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function nonzero!(self, out; stream=nothing)
     return run_packing_operator("Nonzero", stream, Pass.input(self), Pass.output(out))
@@ -9081,7 +9593,9 @@ In PyTorch: `torch.nonzero(self).T`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, the result does not fit in `out`, or the descriptor of `out` has been
-  destroyed, or data is misaligned or leaves its memory.
+  destroyed, or data is misaligned or leaves its memory. Strict mode also refuses races, and other
+  misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function nonzero_v2!(self, out; stream=nothing)
     return run_packing_operator("NonzeroV2", stream, Pass.input(self), Pass.output(out))
@@ -9109,7 +9623,9 @@ In PyTorch: `torch.ops.aten.mse_loss(self, target, reduction)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function mse_loss!(self, target, reduction, out; stream=nothing)
     return run_operator(
@@ -9146,7 +9662,9 @@ In PyTorch: `torch.ops.aten.mse_loss_backward(gradOutput, self, target, reductio
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function mse_loss_backward!(grad_output, self, target, reduction, out; stream=nothing)
     return run_operator(
@@ -9182,7 +9700,9 @@ In PyTorch: `torch.ops.aten.l1_loss(self, target, reduction)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function l1_loss!(self, target, reduction, out; stream=nothing)
     return run_operator(
@@ -9219,7 +9739,9 @@ In PyTorch: `gradOutput * torch.sign(self - target) / (self.numel() if reduction
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function l1_loss_backward!(grad_output, self, target, reduction, out; stream=nothing)
     return run_operator(
@@ -9256,7 +9778,9 @@ In PyTorch: `torch.ops.aten.smooth_l1_loss(self, target, reduction, beta)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function smooth_l1_loss!(self, target, reduction, beta, out; stream=nothing)
     return run_operator(
@@ -9295,7 +9819,9 @@ In PyTorch: `torch.ops.aten.smooth_l1_loss_backward(gradOutput, self, target, re
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function smooth_l1_loss_backward!(grad_output, self, target, reduction, beta, out; stream=nothing)
     return run_operator(
@@ -9337,7 +9863,8 @@ In PyTorch: `torch.ops.aten.binary_cross_entropy(self, target, weight, reduction
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, an element of `self` or `target` is not in [0, 1], or data is misaligned or
-  leaves its memory.
+  leaves its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function binary_cross_entropy!(self, target, weight, reduction, out; stream=nothing)
     return run_operator(
@@ -9378,7 +9905,9 @@ reduction)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function binary_cross_entropy_backward!(
     grad_output,
@@ -9426,7 +9955,9 @@ In PyTorch: `torch.binary_cross_entropy_with_logits(self, target, weight, posWei
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function binary_cross_entropy_with_logits!(
     self,
@@ -9477,7 +10008,9 @@ target, weight, posWeight, reduction), self, gradOutput)[1]`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function binary_cross_entropy_with_logits_backward!(
     grad_output,
@@ -9525,7 +10058,9 @@ In PyTorch: `torch.kl_div(self, target, reduction, log_target=logTarget)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function kl_div!(self, target, reduction, log_target, out; stream=nothing)
     return run_operator(
@@ -9565,7 +10100,9 @@ log_target=logTarget), self, gradOutput)[1]`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function kl_div_backward!(grad_output, self, target, reduction, log_target, out; stream=nothing)
     return run_operator(
@@ -9606,7 +10143,9 @@ log_target=logTarget), target, gradOutput)[1]`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function kl_div_target_backward!(
     grad_output,
@@ -9655,7 +10194,9 @@ In PyTorch: `torch.ops.aten.nll_loss_forward(self, target, weight, reduction, ig
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+  the stream is dead, a target is no class, or data is misaligned or leaves its memory. Strict mode
+  also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function nll_loss!(self, target, weight, reduction, ignore_index, out, total_weight; stream=nothing)
     return run_operator(
@@ -9699,7 +10240,9 @@ ignoreIndex, totalWeight)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+  the stream is dead, a target is no class, or data is misaligned or leaves its memory. Strict mode
+  also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function nll_loss_backward!(
     grad_output,
@@ -9752,7 +10295,9 @@ In PyTorch: `torch.ops.aten.nll_loss2d_forward(self, target, weight, reduction, 
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+  the stream is dead, a target is no class, or data is misaligned or leaves its memory. Strict mode
+  also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function nll_loss2d!(
     self,
@@ -9805,7 +10350,9 @@ ignoreIndex, totalWeight)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+  the stream is dead, a target is no class, or data is misaligned or leaves its memory. Strict mode
+  also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function nll_loss2d_backward!(
     grad_output,
@@ -9854,7 +10401,9 @@ In PyTorch: `(-(labels * features.log_softmax(1)).sum(1), features.softmax(1) - 
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function softmax_cross_entropy_with_logits!(features, labels, loss, backprop; stream=nothing)
     return run_operator(
@@ -9894,7 +10443,9 @@ In PyTorch: `torch.mm(self, mat2)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function mm!(self, mat2, out, cube_math_type; stream=nothing)
     return run_operator(
@@ -9934,7 +10485,9 @@ In PyTorch: `torch.matmul(self, mat2)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function batch_mat_mul!(self, mat2, out, cube_math_type; stream=nothing)
     return run_operator(
@@ -9975,7 +10528,9 @@ In PyTorch: `torch.matmul(self, mat2)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function matmul!(self, mat2, out, cube_math_type; stream=nothing)
     return run_operator(
@@ -10015,7 +10570,9 @@ In PyTorch: `torch.mv(self, vec)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function mv!(self, vec, out, cube_math_type; stream=nothing)
     return run_operator(
@@ -10053,7 +10610,9 @@ In PyTorch: `torch.dot(self, tensor)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function dot!(self, tensor, out; stream=nothing)
     return run_operator("Dot", stream, Pass.input(self), Pass.input(tensor), Pass.output(out))
@@ -10083,7 +10642,9 @@ In PyTorch: `torch.outer(self, vec2)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function ger!(self, vec2, out; stream=nothing)
     return run_operator("Ger", stream, Pass.input(self), Pass.input(vec2), Pass.output(out))
@@ -10118,7 +10679,9 @@ In PyTorch: `torch.addr(self, vec1, vec2, beta=beta, alpha=alpha)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function addr!(self, vec1, vec2, beta, alpha, out; stream=nothing)
     return run_operator(
@@ -10160,7 +10723,9 @@ In PyTorch: `torch.addr(selfRef, vec1, vec2, beta=beta, alpha=alpha)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_addr!(self_ref, vec1, vec2, beta, alpha; stream=nothing)
     return run_operator(
@@ -10206,7 +10771,9 @@ In PyTorch: `torch.addmm(self, mat1, mat2, beta=beta, alpha=alpha)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function addmm!(self, mat1, mat2, beta, alpha, out, cube_math_type; stream=nothing)
     return run_operator(
@@ -10252,7 +10819,9 @@ In PyTorch: `torch.addmm(selfRef, mat1, mat2, beta=beta, alpha=alpha)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_addmm!(self_ref, mat1, mat2, beta, alpha, cube_math_type; stream=nothing)
     return run_operator(
@@ -10299,7 +10868,9 @@ In PyTorch: `torch.addmv(self.expand(len(mat)), mat, vec, beta=beta, alpha=alpha
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function addmv!(self, mat, vec, alpha, beta, out, cube_math_type; stream=nothing)
     return run_operator(
@@ -10347,7 +10918,9 @@ In PyTorch: `torch.baddbmm(self, batch1, batch2, beta=beta, alpha=alpha)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function baddbmm!(self, batch1, batch2, beta, alpha, out, cube_math_type; stream=nothing)
     return run_operator(
@@ -10393,7 +10966,9 @@ In PyTorch: `torch.baddbmm(selfRef, batch1, batch2, beta=beta, alpha=alpha)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_baddbmm!(self_ref, batch1, batch2, beta, alpha, cube_math_type; stream=nothing)
     return run_operator(
@@ -10440,7 +11015,9 @@ In PyTorch: `torch.addbmm(self, batch1, batch2, beta=beta, alpha=alpha)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function addbmm!(self, batch1, batch2, beta, alpha, out, cube_math_type; stream=nothing)
     return run_operator(
@@ -10486,7 +11063,9 @@ In PyTorch: `torch.addbmm(selfRef, batch1, batch2, beta=beta, alpha=alpha)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_addbmm!(self_ref, batch1, batch2, beta, alpha, cube_math_type; stream=nothing)
     return run_operator(
@@ -10525,7 +11104,9 @@ In PyTorch: `mm_weight_ref`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function trans_matmul_weight!(mm_weight_ref; stream=nothing)
     return run_operator("TransMatmulWeight", stream, Pass.output(mm_weight_ref))
@@ -10569,7 +11150,9 @@ bias)`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function weight_quant_batch_matmul_v2!(
     x,
@@ -10627,7 +11210,9 @@ A.shape[:-2]) + A.shape[-2:]))`.
   output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function triangular_solve!(self, a, upper, transpose, unitriangular, x_out, m_out; stream=nothing)
     return run_operator(
@@ -10665,7 +11250,9 @@ In PyTorch: `selfRef.copy_(src)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_copy!(self_ref, src; stream=nothing)
     return run_operator("InplaceCopy", stream, Pass.output(self_ref), Pass.input(src))
@@ -10697,7 +11284,9 @@ In PyTorch: `self.to(dtype)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function cast!(self, dtype, out; stream=nothing)
     return run_operator(
@@ -10733,7 +11322,9 @@ In PyTorch: `torch.cat(tensors, dim)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function cat!(tensors, dim, out; stream=nothing)
     return run_operator(
@@ -10767,7 +11358,9 @@ In PyTorch: `torch.flip(self, dims)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function flip!(self, dims, out; stream=nothing)
     return run_operator(
@@ -10801,7 +11394,9 @@ In PyTorch: `self.permute(dims)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function permute!(self, dims, out; stream=nothing)
     return run_operator(
@@ -10841,7 +11436,9 @@ In PyTorch: `torch.ops.aten.slice(self, dim, start, end, step)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function slice!(self, dim, start, end_, step, out; stream=nothing)
     return run_operator(
@@ -10880,7 +11477,9 @@ In PyTorch: `torch.roll(x, shifts, dims)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function roll!(x, shifts, dims, out; stream=nothing)
     return run_operator(
@@ -10915,7 +11514,9 @@ In PyTorch: `torch.tril(self, diagonal)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function tril!(self, diagonal, out; stream=nothing)
     return run_operator(
@@ -10947,7 +11548,9 @@ In PyTorch: `selfRef.tril_(diagonal)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_tril!(self_ref, diagonal; stream=nothing)
     return run_operator(
@@ -10980,7 +11583,9 @@ In PyTorch: `torch.triu(self, diagonal)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function triu!(self, diagonal, out; stream=nothing)
     return run_operator(
@@ -11012,7 +11617,9 @@ In PyTorch: `selfRef.triu_(diagonal)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_triu!(self_ref, diagonal; stream=nothing)
     return run_operator(
@@ -11045,7 +11652,9 @@ In PyTorch: `self.repeat(repeats)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function repeat!(self, repeats, out; stream=nothing)
     return run_operator(
@@ -11081,7 +11690,9 @@ In PyTorch: `torch.repeat_interleave(self, repeats, dim, output_size=outputSize)
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function repeat_interleave_int_with_dim!(self, repeats, dim, output_size, out; stream=nothing)
     return run_operator(
@@ -11118,7 +11729,9 @@ In PyTorch: `torch.repeat_interleave(self, repeats, output_size=outputSize)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function repeat_interleave_int!(self, repeats, output_size, out; stream=nothing)
     return run_operator(
@@ -11156,7 +11769,9 @@ In PyTorch: `torch.repeat_interleave(self, repeats, dim, output_size=outputSize)
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, a count is negative, or their sum is not the length that it should be, or data
-  is misaligned or leaves its memory.
+  is misaligned or leaves its memory. Strict mode also refuses races, and other misuse of memory or
+  descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function repeat_interleave_with_dim!(self, repeats, dim, output_size, out; stream=nothing)
     return run_operator(
@@ -11194,7 +11809,9 @@ In PyTorch: `torch.repeat_interleave(self, repeats, output_size=outputSize)`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, a count is negative, or their sum is not the length that it should be, or data
-  is misaligned or leaves its memory.
+  is misaligned or leaves its memory. Strict mode also refuses races, and other misuse of memory or
+  descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function repeat_interleave!(self, repeats, output_size, out; stream=nothing)
     return run_operator(
@@ -11228,7 +11845,9 @@ In PyTorch: `torch.repeat_interleave(repeats, output_size=outputSize)`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, a count is negative, or their sum is not the length that it should be, or data
-  is misaligned or leaves its memory.
+  is misaligned or leaves its memory. Strict mode also refuses races, and other misuse of memory or
+  descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function repeat_interleave_tensor!(repeats, output_size, out; stream=nothing)
     return run_operator(
@@ -11262,7 +11881,9 @@ In PyTorch: `torch.stack([part.sum(axis) for part in yGrad.split(repeats.tolist(
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, a count is negative, or their sum is not the length that it should be, or data
-  is misaligned or leaves its memory.
+  is misaligned or leaves its memory. Strict mode also refuses races, and other misuse of memory or
+  descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function repeat_interleave_grad!(y_grad, repeats, axis, out; stream=nothing)
     return run_operator(
@@ -11301,7 +11922,9 @@ In PyTorch: `torch.ops.aten.unfold_backward(gradOut, inputSizes, dim, size, step
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function unfold_grad!(grad_out, input_sizes, dim, size, step, out; stream=nothing)
     return run_operator(
@@ -11339,7 +11962,9 @@ In PyTorch: `torch.constant_pad_nd(self, pad, value)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function constant_pad_nd!(self, pad, value, out; stream=nothing)
     return run_operator(
@@ -11375,7 +12000,9 @@ In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function reflection_pad1d!(self, padding, out; stream=nothing)
     return run_operator(
@@ -11410,7 +12037,9 @@ In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function reflection_pad2d!(self, padding, out; stream=nothing)
     return run_operator(
@@ -11445,7 +12074,9 @@ In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function reflection_pad3d!(self, padding, out; stream=nothing)
     return run_operator(
@@ -11480,7 +12111,9 @@ In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function replication_pad1d!(self, padding, out; stream=nothing)
     return run_operator(
@@ -11515,7 +12148,9 @@ In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function replication_pad2d!(self, padding, out; stream=nothing)
     return run_operator(
@@ -11550,7 +12185,9 @@ In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function replication_pad3d!(self, padding, out; stream=nothing)
     return run_operator(
@@ -11587,7 +12224,9 @@ In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function circular_pad1d!(self, padding, out; stream=nothing)
     return run_operator(
@@ -11624,7 +12263,9 @@ In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function circular_pad2d!(self, padding, out; stream=nothing)
     return run_operator(
@@ -11661,7 +12302,9 @@ In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function circular_pad3d!(self, padding, out; stream=nothing)
     return run_operator(
@@ -11696,7 +12339,9 @@ self, gradOutput)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function reflection_pad1d_backward!(grad_output, self, padding, grad_input; stream=nothing)
     return run_operator(
@@ -11732,7 +12377,9 @@ self, gradOutput)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function reflection_pad2d_backward!(grad_output, self, padding, grad_input; stream=nothing)
     return run_operator(
@@ -11768,7 +12415,9 @@ self, gradOutput)`.
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function reflection_pad3d_backward!(grad_output, self, padding, grad_input; stream=nothing)
     return run_operator(
@@ -11804,7 +12453,9 @@ In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), 
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function replication_pad1d_backward!(grad_output, self, padding, grad_input; stream=nothing)
     return run_operator(
@@ -11840,7 +12491,9 @@ In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), 
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function replication_pad2d_backward!(grad_output, self, padding, grad_input; stream=nothing)
     return run_operator(
@@ -11876,7 +12529,9 @@ In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), 
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function replication_pad3d_backward!(grad_output, self, padding, grad_input; stream=nothing)
     return run_operator(
@@ -11912,7 +12567,9 @@ In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), 
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function circular_pad1d_backward!(grad_output, self, padding, grad_input; stream=nothing)
     return run_operator(
@@ -11948,7 +12605,9 @@ In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), 
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function circular_pad2d_backward!(grad_output, self, padding, grad_input; stream=nothing)
     return run_operator(
@@ -11984,7 +12643,9 @@ In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), 
   does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function circular_pad3d_backward!(grad_output, self, padding, grad_input; stream=nothing)
     return run_operator(
@@ -12020,7 +12681,9 @@ In PyTorch: `torch.softmax(self, dim)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function softmax!(self, dim, out; stream=nothing)
     return run_operator(
@@ -12055,7 +12718,9 @@ In PyTorch: `torch.log_softmax(self, dim)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function log_softmax!(self, dim, out; stream=nothing)
     return run_operator(
@@ -12089,7 +12754,9 @@ In PyTorch: `torch._softmax_backward_data(gradOutput, output, dim, output.dtype)
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function softmax_backward!(grad_output, output, dim, out; stream=nothing)
     return run_operator(
@@ -12124,7 +12791,9 @@ In PyTorch: `torch._log_softmax_backward_data(gradOutput, output, dim, output.dt
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function log_softmax_backward!(grad_output, output, dim, out; stream=nothing)
     return run_operator(
@@ -12164,7 +12833,9 @@ In PyTorch: `torch.native_layer_norm(input, normalizedShape, weight, bias, eps)`
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function layer_norm!(
     input,
@@ -12218,7 +12889,9 @@ In PyTorch: `torch.native_layer_norm(input, normalizedShape, weight, bias, eps)`
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function fast_layer_norm!(
     input,
@@ -12275,7 +12948,9 @@ weight, bias, outputMask)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function layer_norm_backward!(
     grad_out,
@@ -12333,7 +13008,9 @@ In PyTorch: `torch._fused_rms_norm(x, gamma.shape, gamma, eps)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function rms_norm!(x, gamma, eps, y_out, rstd_out; stream=nothing)
     return run_operator(
@@ -12374,7 +13051,9 @@ In PyTorch: `(*torch._fused_rms_norm(x1 + x2, gamma.shape, gamma, eps), x1 + x2)
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function add_rms_norm!(x1, x2, gamma, eps, y_out, rstd_out, x_out; stream=nothing)
     return run_operator(
@@ -12414,7 +13093,9 @@ True)), (dy * x * rstd).sum_to_size(gamma.shape))`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function rms_norm_grad!(dy, x, rstd, gamma, dx_out, dgamma_out; stream=nothing)
     return run_operator(
@@ -12459,7 +13140,9 @@ In PyTorch: `torch.native_group_norm(self, gamma, beta, N, C, HxW, group, eps)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function group_norm!(
     self,
@@ -12524,7 +13207,9 @@ group, outputMask)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function group_norm_backward!(
     grad_out,
@@ -12594,7 +13279,9 @@ momentum, eps)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function batch_norm!(
     input,
@@ -12660,7 +13347,9 @@ runningVar, saveMean, saveInvstd, training, eps, outputMask)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function batch_norm_backward!(
     grad_out,
@@ -12729,7 +13418,9 @@ amsgrad=amsgrad, maximize=maximize)`.
   malformed, or the elements of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function apply_adam_wv2!(
     var_ref,
@@ -12790,7 +13481,9 @@ In PyTorch: `torch.ops.aten._amp_update_scale(scale, tracker, foundInf, growth, 
   malformed, or the elements of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function amp_update_scale!(
     scale,
@@ -12840,7 +13533,9 @@ not compared. Pairs apply in list order, and any operands may overlap.
   small.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_copy!(x, out; stream=nothing)
     return run_operator("ForeachCopy", stream, Pass.inputs(x), Pass.outputs(out))
@@ -12870,7 +13565,9 @@ in FLOAT and rounded once; INT32 wraps.
   above 8, `scalar` has not exactly one element, or an output is too small.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function foreach_sub_scalar!(x, scalar, out; stream=nothing)
     return run_operator(
@@ -12906,7 +13603,9 @@ every step, wraps for integers, and is a logical or for BOOL.
   more than it spans, a descriptor is dead or malformed, or the elements of `self_ref` may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_put!(self_ref, index, source, accumulate; stream=nothing)
     return run_operator(
@@ -12942,7 +13641,9 @@ narrow, but not go down the order bool, integer, float, complex. Inputs may over
   `out` may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function stack!(tensors, dim, out; stream=nothing)
     return run_operator(
@@ -12973,7 +13674,9 @@ The 4-bit types count extents, strides and offset in nibbles, the even element i
   view has over 2^32 elements and more than it spans.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_zero!(self_ref; stream=nothing)
     return run_operator("InplaceZero", stream, Pass.output(self_ref))
@@ -13006,7 +13709,9 @@ In PyTorch: `torch.add(self, other, alpha=alpha)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function add!(self, other, alpha, out; stream=nothing)
     return run_operator(
@@ -13045,7 +13750,9 @@ In PyTorch: `torch.add(self, other, alpha=alpha)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function adds!(self, other, alpha, out; stream=nothing)
     return run_operator(
@@ -13083,7 +13790,9 @@ In PyTorch: `torch.add(self, other, alpha=alpha)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_add!(self, other, alpha; stream=nothing)
     return run_operator(
@@ -13119,7 +13828,9 @@ In PyTorch: `torch.add(self, other, alpha=alpha)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_adds!(self, other, alpha; stream=nothing)
     return run_operator(
@@ -13158,7 +13869,9 @@ In PyTorch: `torch.sub(self, other, alpha=alpha)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function sub!(self, other, alpha, out; stream=nothing)
     return run_operator(
@@ -13197,7 +13910,9 @@ In PyTorch: `torch.sub(self, other, alpha=alpha)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function subs!(self, other, alpha, out; stream=nothing)
     return run_operator(
@@ -13235,7 +13950,9 @@ In PyTorch: `torch.sub(self, other, alpha=alpha)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_sub!(self, other, alpha; stream=nothing)
     return run_operator(
@@ -13271,7 +13988,9 @@ In PyTorch: `torch.sub(self, other, alpha=alpha)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_subs!(self, other, alpha; stream=nothing)
     return run_operator(
@@ -13308,7 +14027,9 @@ In PyTorch: `torch.mul(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function mul!(self, other, out; stream=nothing)
     return run_operator("Mul", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -13338,7 +14059,9 @@ In PyTorch: `torch.mul(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function muls!(self, other, out; stream=nothing)
     return run_operator(
@@ -13373,7 +14096,9 @@ In PyTorch: `torch.mul(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_mul!(self, other; stream=nothing)
     return run_operator("InplaceMul", stream, Pass.output(self), Pass.input(other))
@@ -13401,7 +14126,9 @@ In PyTorch: `torch.mul(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_muls!(self, other; stream=nothing)
     return run_operator("InplaceMuls", stream, Pass.output(self), Pass.number("other", other))
@@ -13432,7 +14159,9 @@ In PyTorch: `torch.div(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function div!(self, other, out; stream=nothing)
     return run_operator("Div", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -13462,7 +14191,9 @@ In PyTorch: `torch.div(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function divs!(self, other, out; stream=nothing)
     return run_operator(
@@ -13497,7 +14228,9 @@ In PyTorch: `torch.div(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_div!(self, other; stream=nothing)
     return run_operator("InplaceDiv", stream, Pass.output(self), Pass.input(other))
@@ -13525,7 +14258,9 @@ In PyTorch: `torch.div(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_divs!(self, other; stream=nothing)
     return run_operator("InplaceDivs", stream, Pass.output(self), Pass.number("other", other))
@@ -13554,7 +14289,9 @@ In PyTorch: `torch.rsqrt(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function rsqrt!(self, out; stream=nothing)
     return run_operator("Rsqrt", stream, Pass.input(self), Pass.output(out))
@@ -13581,7 +14318,9 @@ In PyTorch: `torch.rsqrt(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_rsqrt!(self; stream=nothing)
     return run_operator("InplaceRsqrt", stream, Pass.output(self))
@@ -13610,7 +14349,9 @@ In PyTorch: `torch.sqrt(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function sqrt!(self, out; stream=nothing)
     return run_operator("Sqrt", stream, Pass.input(self), Pass.output(out))
@@ -13637,7 +14378,9 @@ In PyTorch: `torch.sqrt(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_sqrt!(self; stream=nothing)
     return run_operator("InplaceSqrt", stream, Pass.output(self))
@@ -13666,7 +14409,9 @@ In PyTorch: `torch.reciprocal(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function reciprocal!(self, out; stream=nothing)
     return run_operator("Reciprocal", stream, Pass.input(self), Pass.output(out))
@@ -13693,7 +14438,9 @@ In PyTorch: `torch.reciprocal(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_reciprocal!(self; stream=nothing)
     return run_operator("InplaceReciprocal", stream, Pass.output(self))
@@ -13722,7 +14469,9 @@ In PyTorch: `torch.abs(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function abs!(self, out; stream=nothing)
     return run_operator("Abs", stream, Pass.input(self), Pass.output(out))
@@ -13751,7 +14500,9 @@ In PyTorch: `torch.neg(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function neg!(self, out; stream=nothing)
     return run_operator("Neg", stream, Pass.input(self), Pass.output(out))
@@ -13780,7 +14531,9 @@ In PyTorch: `torch.sign(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function sign!(self, out; stream=nothing)
     return run_operator("Sign", stream, Pass.input(self), Pass.output(out))
@@ -13813,7 +14566,9 @@ In PyTorch: `torch.rsub(self, other, alpha=alpha)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function rsub!(self, other, alpha, out; stream=nothing)
     return run_operator(
@@ -13852,7 +14607,9 @@ In PyTorch: `torch.rsub(self, other, alpha=alpha)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function rsubs!(self, other, alpha, out; stream=nothing)
     return run_operator(
@@ -13895,7 +14652,9 @@ In PyTorch: `torch.addcmul(self, tensor1, tensor2, value=value)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function addcmul!(self, tensor1, tensor2, value, out; stream=nothing)
     return run_operator(
@@ -13937,7 +14696,9 @@ In PyTorch: `torch.addcmul(self, tensor1, tensor2, value=value)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_addcmul!(self, tensor1, tensor2, value; stream=nothing)
     return run_operator(
@@ -13979,7 +14740,9 @@ In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function addcdiv!(self, tensor1, tensor2, value, out; stream=nothing)
     return run_operator(
@@ -14020,7 +14783,9 @@ In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_addcdiv!(self, tensor1, tensor2, value; stream=nothing)
     return run_operator(
@@ -14057,7 +14822,9 @@ In PyTorch: `torch.lerp(self, end, weight)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function lerp!(self, end_, weight, out; stream=nothing)
     return run_operator(
@@ -14095,7 +14862,9 @@ In PyTorch: `torch.lerp(self, end, weight)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function lerps!(self, end_, weight, out; stream=nothing)
     return run_operator(
@@ -14131,7 +14900,9 @@ In PyTorch: `torch.lerp(self, end, weight)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_lerp!(self, end_, weight; stream=nothing)
     return run_operator(
@@ -14167,7 +14938,9 @@ In PyTorch: `torch.lerp(self, end, weight)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_lerps!(self, end_, weight; stream=nothing)
     return run_operator(
@@ -14202,7 +14975,9 @@ In PyTorch: `torch.ceil(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function ceil!(self, out; stream=nothing)
     return run_operator("Ceil", stream, Pass.input(self), Pass.output(out))
@@ -14229,7 +15004,9 @@ In PyTorch: `torch.ceil(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_ceil!(self; stream=nothing)
     return run_operator("InplaceCeil", stream, Pass.output(self))
@@ -14258,7 +15035,9 @@ In PyTorch: `torch.floor(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function floor!(self, out; stream=nothing)
     return run_operator("Floor", stream, Pass.input(self), Pass.output(out))
@@ -14285,7 +15064,9 @@ In PyTorch: `torch.floor(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_floor!(self; stream=nothing)
     return run_operator("InplaceFloor", stream, Pass.output(self))
@@ -14314,7 +15095,9 @@ In PyTorch: `torch.trunc(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function trunc!(self, out; stream=nothing)
     return run_operator("Trunc", stream, Pass.input(self), Pass.output(out))
@@ -14342,7 +15125,9 @@ In PyTorch: `torch.frac(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function frac!(self, out; stream=nothing)
     return run_operator("Frac", stream, Pass.input(self), Pass.output(out))
@@ -14369,7 +15154,9 @@ In PyTorch: `torch.frac(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_frac!(self; stream=nothing)
     return run_operator("InplaceFrac", stream, Pass.output(self))
@@ -14398,7 +15185,9 @@ In PyTorch: `torch.round(self)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function round!(self, out; stream=nothing)
     return run_operator("Round", stream, Pass.input(self), Pass.output(out))
@@ -14427,7 +15216,9 @@ In PyTorch: `torch.round(self, decimals=decimals)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function round_decimals!(self, decimals, out; stream=nothing)
     return run_operator(
@@ -14461,7 +15252,9 @@ In PyTorch: `torch.round(self, decimals=decimals)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_round_decimals!(self, decimals; stream=nothing)
     return run_operator(
@@ -14497,7 +15290,9 @@ In PyTorch: `torch.floor_divide(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function floor_divide!(self, other, out; stream=nothing)
     return run_operator(
@@ -14534,7 +15329,9 @@ In PyTorch: `torch.floor_divide(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function floor_divides!(self, other, out; stream=nothing)
     return run_operator(
@@ -14569,7 +15366,9 @@ In PyTorch: `torch.floor_divide(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_floor_divide!(self, other; stream=nothing)
     return run_operator("InplaceFloorDivide", stream, Pass.output(self), Pass.input(other))
@@ -14598,7 +15397,9 @@ In PyTorch: `torch.floor_divide(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_floor_divides!(self, other; stream=nothing)
     return run_operator(
@@ -14634,7 +15435,9 @@ In PyTorch: `torch.remainder(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function remainder_tensor_tensor!(self, other, out; stream=nothing)
     return run_operator(
@@ -14671,7 +15474,9 @@ In PyTorch: `torch.remainder(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function remainder_tensor_scalar!(self, other, out; stream=nothing)
     return run_operator(
@@ -14707,7 +15512,9 @@ In PyTorch: `torch.remainder(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function remainder_scalar_tensor!(self, other, out; stream=nothing)
     return run_operator(
@@ -14742,7 +15549,9 @@ In PyTorch: `torch.remainder(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_remainder_tensor_tensor!(self, other; stream=nothing)
     return run_operator(
@@ -14776,7 +15585,9 @@ In PyTorch: `torch.remainder(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_remainder_tensor_scalar!(self, other; stream=nothing)
     return run_operator(
@@ -14812,7 +15623,9 @@ In PyTorch: `torch.fmod(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function fmod_tensor!(self, other, out; stream=nothing)
     return run_operator("FmodTensor", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -14843,7 +15656,9 @@ In PyTorch: `torch.fmod(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function fmod_scalar!(self, other, out; stream=nothing)
     return run_operator(
@@ -14878,7 +15693,9 @@ In PyTorch: `torch.fmod(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_fmod_tensor!(self, other; stream=nothing)
     return run_operator("InplaceFmodTensor", stream, Pass.output(self), Pass.input(other))
@@ -14907,7 +15724,9 @@ In PyTorch: `torch.fmod(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_fmod_scalar!(self, other; stream=nothing)
     return run_operator("InplaceFmodScalar", stream, Pass.output(self), Pass.number("other", other))
@@ -14940,7 +15759,9 @@ In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode]
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function div_mod!(self, other, mode, out; stream=nothing)
     return run_operator(
@@ -14980,7 +15801,9 @@ In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode]
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function div_mods!(self, other, mode, out; stream=nothing)
     return run_operator(
@@ -15018,7 +15841,9 @@ In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode]
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_div_mod!(self, other, mode; stream=nothing)
     return run_operator(
@@ -15055,7 +15880,9 @@ In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode]
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_div_mods!(self, other, mode; stream=nothing)
     return run_operator(
@@ -15100,7 +15927,9 @@ ceilMode)`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function max_pool2d_with_indices!(
     self,
@@ -15162,6 +15991,8 @@ padding, dilation, ceilMode, indices.long())`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+  Strict mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function max_pool2d_with_indices_backward!(
     grad_output,
@@ -15223,7 +16054,9 @@ ceilMode)`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function max_pool3d_with_argmax!(
     self,
@@ -15285,6 +16118,8 @@ padding, dilation, ceilMode, indices.long())`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+  Strict mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function max_pool3d_with_argmax_backward!(
     grad_output,
@@ -15351,7 +16186,9 @@ ceilMode)`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function max_pool2d_with_mask!(
     self,
@@ -15417,6 +16254,8 @@ dilation, ceilMode)[1])`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+  Strict mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function max_pool2d_with_mask_backward!(
     grad_output,
@@ -15478,7 +16317,9 @@ bool(ceilMode))[0]`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function max_pool!(self, kernel, strides, auto_pad, pads, dilations, ceil_mode, out; stream=nothing)
     return run_operator(
@@ -15519,7 +16360,9 @@ In PyTorch: `torch.ops.aten.adaptive_max_pool2d(self, outputSize)`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function adaptive_max_pool2d!(self, output_size, out, indices; stream=nothing)
     return run_operator(
@@ -15560,6 +16403,8 @@ In PyTorch: `torch.ops.aten.adaptive_max_pool2d_backward(gradOutput, self, indic
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+  Strict mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function adaptive_max_pool2d_backward!(grad_output, self, indices, out; stream=nothing)
     return run_operator(
@@ -15596,7 +16441,9 @@ In PyTorch: `torch.ops.aten.adaptive_max_pool3d(self, outputSize)`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function adaptive_max_pool3d!(self, output_size, out, indices; stream=nothing)
     return run_operator(
@@ -15637,6 +16484,8 @@ In PyTorch: `torch.ops.aten.adaptive_max_pool3d_backward(gradOutput, self, indic
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+  Strict mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function adaptive_max_pool3d_backward!(grad_output, self, indices, out; stream=nothing)
     return run_operator(
@@ -15682,7 +16531,9 @@ divisor or None)`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function avg_pool2d!(
     self,
@@ -15744,7 +16595,9 @@ countIncludePad, divisor or None)`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function avg_pool2d_backward!(
     grad_output,
@@ -15807,7 +16660,9 @@ divisor or None)`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function avg_pool3d!(
     self,
@@ -15866,7 +16721,9 @@ countIncludePad, divisor or None)`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function avg_pool3d_backward!(
     grad_output,
@@ -15918,7 +16775,9 @@ In PyTorch: `torch.ops.aten._adaptive_avg_pool2d(self, outputSize)`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function adaptive_avg_pool2d!(self, output_size, out; stream=nothing)
     return run_operator(
@@ -15954,7 +16813,9 @@ In PyTorch: `torch.ops.aten._adaptive_avg_pool2d_backward(gradOutput, self)`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function adaptive_avg_pool2d_backward!(grad_output, self, out; stream=nothing)
     return run_operator(
@@ -15989,7 +16850,9 @@ In PyTorch: `torch.ops.aten._adaptive_avg_pool3d(self, outputSize)`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function adaptive_avg_pool3d!(self, output_size, out; stream=nothing)
     return run_operator(
@@ -16025,7 +16888,9 @@ In PyTorch: `torch.ops.aten._adaptive_avg_pool3d_backward(gradOutput, self)`.
   1, and for a maximum, a plane with more elements than that.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function adaptive_avg_pool3d_backward!(grad_output, self, out; stream=nothing)
     return run_operator(
@@ -16062,7 +16927,9 @@ In PyTorch: `self.uniform_(from_, to)`.
   fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_uniform!(self, from, to, seed, offset; stream=nothing)
     return run_operator(
@@ -16100,7 +16967,9 @@ In PyTorch: `self.normal_(mean, std)`.
   fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_normal!(self, mean, std, seed, offset; stream=nothing)
     return run_operator(
@@ -16138,7 +17007,9 @@ In PyTorch: `torch.normal(mean, std, out.shape)`.
   fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function normal_float_float!(mean, std, seed, offset, out; stream=nothing)
     return run_operator(
@@ -16176,7 +17047,9 @@ In PyTorch: `torch.normal(mean, std)`.
   fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function normal_tensor_float!(mean, std, seed, offset, out; stream=nothing)
     return run_operator(
@@ -16215,7 +17088,8 @@ In PyTorch: `torch.normal(mean, std)`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, an element of `std` is negative or NaN, or data is misaligned or leaves its
-  memory.
+  memory. Strict mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function normal_tensor_tensor!(mean, std, seed, offset, out; stream=nothing)
     return run_operator(
@@ -16254,7 +17128,8 @@ In PyTorch: `torch.normal(mean, std)`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, an element of `std` is negative or NaN, or data is misaligned or leaves its
-  memory.
+  memory. Strict mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function normal_float_tensor!(mean, std, seed, offset, out; stream=nothing)
     return run_operator(
@@ -16294,7 +17169,9 @@ In PyTorch: `self.random_(from_, to)`.
   fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_random!(self, from, to, seed, offset; stream=nothing)
     return run_operator(
@@ -16332,7 +17209,9 @@ In PyTorch: `torch.randperm(n)`.
   fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function randperm!(n, seed, offset, out; stream=nothing)
     return run_operator(
@@ -16369,7 +17248,9 @@ In PyTorch: `self.bernoulli_(p)`.
   fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_bernoulli!(self, p, seed, offset; stream=nothing)
     return run_operator(
@@ -16407,7 +17288,8 @@ In PyTorch: `self.bernoulli_(p)`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, an element of `p` is not in [0, 1], or data is misaligned or leaves its
-  memory.
+  memory. Strict mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_bernoulli_tensor!(self, p, seed, offset; stream=nothing)
     return run_operator(
@@ -16445,7 +17327,9 @@ In PyTorch: `torch.empty(shape).bernoulli_(1 - p)`.
   fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function dropout_gen_mask!(shape, p, seed, offset, mask; stream=nothing)
     return run_operator(
@@ -16486,7 +17370,9 @@ In PyTorch: `torch.empty(shape).bernoulli_(1 - p)`.
   fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function dropout_gen_mask_v2!(shape, p, seed, offset, dtype, mask; stream=nothing)
     return run_operator(
@@ -16525,7 +17411,9 @@ In PyTorch: `self * (mask.reshape(-1, 1) >> torch.arange(8) &
   fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function dropout_do_mask!(self, mask, p, out; stream=nothing)
     return run_operator(
@@ -16566,7 +17454,9 @@ In PyTorch: `torch.multinomial(self, samples, replacement)`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, a weight is negative or not finite, or a row has only zeros, or data is
-  misaligned or leaves its memory.
+  misaligned or leaves its memory. Strict mode also refuses races, and other misuse of memory or
+  descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function multinomial!(self, samples, replacement, seed, offset, out; stream=nothing)
     return run_operator(
@@ -16605,7 +17495,9 @@ In PyTorch: `torch.sum(self, dims, keepDims, dtype=dtype)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function reduce_sum!(self, dims, keep_dims, dtype, out; stream=nothing)
     return run_operator(
@@ -16643,7 +17535,9 @@ In PyTorch: `torch.nansum(self, dims, keepdim, dtype=dtype)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function reduce_nansum!(self, dims, keepdim, dtype, out; stream=nothing)
     return run_operator(
@@ -16681,7 +17575,9 @@ In PyTorch: `torch.prod(self, dtype=dtype)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function prod!(self, dtype, out; stream=nothing)
     return run_operator(
@@ -16719,7 +17615,9 @@ In PyTorch: `torch.prod(self, dim, keepdim, dtype=dtype)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function prod_dim!(self, dim, keepdim, dtype, out; stream=nothing)
     return run_operator(
@@ -16756,7 +17654,9 @@ In PyTorch: `torch.any(self, dims or None, keepdim).bool()`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function any!(self, dims, keepdim, out; stream=nothing)
     return run_operator(
@@ -16792,7 +17692,9 @@ In PyTorch: `torch.all(self, dims or None, keepdim).bool()`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function all!(self, dims, keepdim, out; stream=nothing)
     return run_operator(
@@ -16830,7 +17732,9 @@ In PyTorch: `torch.amax(self, dims, keepdim)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function amax!(self, dims, keepdim, out; stream=nothing)
     return run_operator(
@@ -16868,7 +17772,9 @@ In PyTorch: `torch.amin(self, dims, keepdim)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function amin!(self, dims, keepdim, out; stream=nothing)
     return run_operator(
@@ -16904,7 +17810,9 @@ In PyTorch: `torch.max(self)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function max!(self, out; stream=nothing)
     return run_operator("Max", stream, Pass.input(self), Pass.output(out))
@@ -16933,7 +17841,9 @@ In PyTorch: `torch.min(self)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function min!(self, out; stream=nothing)
     return run_operator("Min", stream, Pass.input(self), Pass.output(out))
@@ -16965,7 +17875,9 @@ In PyTorch: `torch.amin(self, dims, keepdim), torch.amax(self, dims, keepdim)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function aminmax!(self, dims, keepdim, min_out, max_out; stream=nothing)
     return run_operator(
@@ -17005,7 +17917,9 @@ In PyTorch: `torch.aminmax(self, dim=dim, keepdim=keepdim)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function aminmax_dim!(self, dim, keepdim, min_out, max_out; stream=nothing)
     return run_operator(
@@ -17043,7 +17957,9 @@ In PyTorch: `torch.aminmax(self)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function aminmax_all!(self, min_out, max_out; stream=nothing)
     return run_operator(
@@ -17082,7 +17998,9 @@ In PyTorch: `torch.mean(self, dims, keepdim, dtype=dtype)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function mean!(self, dims, keepdim, dtype, out; stream=nothing)
     return run_operator(
@@ -17122,7 +18040,9 @@ In PyTorch: `torch.var(self, dims, correction=correction, keepdim=keepdim)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function var_correction!(self, dims, correction, keepdim, out; stream=nothing)
     return run_operator(
@@ -17164,7 +18084,9 @@ keepdim)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function var_mean!(self, dims, correction, keepdim, var_out, mean_out; stream=nothing)
     return run_operator(
@@ -17205,7 +18127,9 @@ In PyTorch: `torch.std(self, dims, correction=correction, keepdim=keepdim)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function std!(self, dims, correction, keepdim, out; stream=nothing)
     return run_operator(
@@ -17247,7 +18171,9 @@ keepdim)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function std_mean_correction!(self, dims, correction, keepdim, std_out, mean_out; stream=nothing)
     return run_operator(
@@ -17289,7 +18215,9 @@ In PyTorch: `torch.linalg.vector_norm(self, ord, dims or None, keepdim, dtype=dt
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function linalg_vector_norm!(self, ord, dims, keepdim, dtype, out; stream=nothing)
     return run_operator(
@@ -17330,7 +18258,9 @@ In PyTorch: `torch.linalg.vector_norm(self, p, dims or None, keepdim)`.
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function norm!(self, p, dims, keepdim, out; stream=nothing)
     return run_operator(
@@ -17369,7 +18299,9 @@ In PyTorch: `torch.logsumexp(self, dims or list(range(max(self.dim(), 1))), keep
   of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function log_sum_exp!(self, dims, keepdim, out; stream=nothing)
     return run_operator(
@@ -17408,7 +18340,9 @@ In PyTorch: `torch.bincount(self, weights, minlength)`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, An element of `self` is negative, or `out` has no bin for it., or data is
-  misaligned or leaves its memory.
+  misaligned or leaves its memory. Strict mode also refuses races, and other misuse of memory or
+  descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function bincount!(self, weights, minlength, out; stream=nothing)
     return run_operator(
@@ -17450,7 +18384,8 @@ In PyTorch: `torch.histc(self if self.is_floating_point() else self.double(), bi
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, The range is that of the elements, and is not finite., or data is misaligned
-  or leaves its memory.
+  or leaves its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function histc!(self, bins, min, max, out; stream=nothing)
     return run_operator(
@@ -17486,7 +18421,9 @@ In PyTorch: `torch.ops.aten.upsample_nearest1d(self, outputSize)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest1d!(self, output_size, out; stream=nothing)
     return run_operator(
@@ -17525,7 +18462,9 @@ In PyTorch: `torch.ops.aten.upsample_nearest1d(self, outputSize, scaleW)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest1d_v2!(self, output_size, scale_w, out; stream=nothing)
     return run_operator(
@@ -17563,7 +18502,9 @@ In PyTorch: `torch.ops.aten.upsample_nearest1d_backward(gradOutput, outputSize, 
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest1d_backward!(
     grad_output,
@@ -17606,7 +18547,9 @@ In PyTorch: `torch.ops.aten.upsample_nearest2d(self, outputSize)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest2d!(self, output_size, out; stream=nothing)
     return run_operator(
@@ -17646,7 +18589,9 @@ In PyTorch: `torch.ops.aten.upsample_nearest2d(self, outputSize, scaleH, scaleW)
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest2d_v2!(self, output_size, scale_h, scale_w, out; stream=nothing)
     return run_operator(
@@ -17687,7 +18632,9 @@ scaleW)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest2d_backward!(
     grad_output,
@@ -17736,7 +18683,9 @@ In PyTorch: `torch.ops.aten.upsample_nearest3d(self, outputSize, scaleD, scaleH,
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest3d!(self, output_size, scale_d, scale_h, scale_w, out; stream=nothing)
     return run_operator(
@@ -17779,7 +18728,9 @@ scaleH, scaleW)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest3d_backward!(
     grad_output,
@@ -17828,7 +18779,9 @@ In PyTorch: `torch.ops.aten._upsample_nearest_exact1d(self, outputSize, scaleW)`
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest_exact1d!(self, output_size, scale_w, out; stream=nothing)
     return run_operator(
@@ -17867,7 +18820,9 @@ scaleW)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest_exact1d_backward!(
     grad_output,
@@ -17913,7 +18868,9 @@ In PyTorch: `torch.ops.aten._upsample_nearest_exact2d(self, outputSize, scaleH, 
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest_exact2d!(self, output_size, scale_h, scale_w, out; stream=nothing)
     return run_operator(
@@ -17954,7 +18911,9 @@ scaleH, scaleW)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest_exact2d_backward!(
     grad_output,
@@ -18003,7 +18962,9 @@ In PyTorch: `torch.ops.aten._upsample_nearest_exact3d(self, outputSize, scaleD, 
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest_exact3d!(
     self,
@@ -18054,7 +19015,9 @@ scaleD, scaleH, scaleW)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_nearest_exact3d_backward!(
     grad_output,
@@ -18105,7 +19068,9 @@ In PyTorch: `torch.ops.aten.upsample_linear1d(self, outputSize, alignCorners, sc
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_linear1d!(self, output_size, align_corners, scale_w, out; stream=nothing)
     return run_operator(
@@ -18147,7 +19112,9 @@ alignCorners, scaleW)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_linear1d_backward!(
     grad_output,
@@ -18197,7 +19164,9 @@ In PyTorch: `torch.ops.aten.upsample_bilinear2d(self, outputSize, alignCorners, 
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_bilinear2d!(
     self,
@@ -18249,7 +19218,9 @@ alignCorners, scaleH, scaleW)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_bilinear2d_backward!(
     grad_output,
@@ -18303,7 +19274,9 @@ alignCorners, scaleH, scaleW)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_bilinear2d_backward_v2!(
     grad_output,
@@ -18357,7 +19330,9 @@ scaleW)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_trilinear3d!(
     self,
@@ -18412,7 +19387,9 @@ alignCorners, scaleD, scaleH, scaleW)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_trilinear3d_backward!(
     grad_output,
@@ -18466,7 +19443,9 @@ In PyTorch: `torch.ops.aten.upsample_bicubic2d(self, outputSize, alignCorners, s
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_bicubic2d!(
     self,
@@ -18518,7 +19497,9 @@ alignCorners, scaleH, scaleW)`.
   of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function upsample_bicubic2d_backward!(
     grad_output,
@@ -18568,7 +19549,9 @@ In PyTorch: `torch.cumsum(self, dim, dtype=dtype)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function cumsum!(self, dim, dtype, out; stream=nothing)
     return run_operator(
@@ -18606,7 +19589,9 @@ In PyTorch: `torch.cumprod(self, dim, dtype=dtype)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function cumprod!(self, dim, dtype, out; stream=nothing)
     return run_operator(
@@ -18645,7 +19630,9 @@ In PyTorch: `torch.where(condition, self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function s_where!(condition, self, other, out; stream=nothing)
     return run_operator(
@@ -18683,7 +19670,9 @@ In PyTorch: `self.masked_fill(mask, value)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_masked_fill_scalar!(self, mask, value; stream=nothing)
     return run_operator(
@@ -18720,7 +19709,9 @@ In PyTorch: `self.masked_fill(mask, value)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory. Strict
+  mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_masked_fill_tensor!(self, mask, value; stream=nothing)
     return run_operator(
@@ -18758,7 +19749,9 @@ In PyTorch: `torch.nan_to_num(self, nan, posinf, neginf)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function nan_to_num!(self, nan, posinf, neginf, out; stream=nothing)
     return run_operator(
@@ -18796,7 +19789,9 @@ In PyTorch: `torch.nan_to_num(self, nan, posinf, neginf)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_nan_to_num!(self, nan, posinf, neginf; stream=nothing)
     return run_operator(
@@ -18834,7 +19829,9 @@ In PyTorch: `torch.maximum(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function maximum!(self, other, out; stream=nothing)
     return run_operator("Maximum", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -18865,7 +19862,9 @@ In PyTorch: `torch.minimum(self, other)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function minimum!(self, other, out; stream=nothing)
     return run_operator("Minimum", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -18896,7 +19895,9 @@ In PyTorch: `torch.clamp_min(self, min)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function clamp_min!(self, min, out; stream=nothing)
     return run_operator(
@@ -18933,7 +19934,9 @@ In PyTorch: `torch.clamp_min(self, min)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function clamp_min_tensor!(self, min, out; stream=nothing)
     return run_operator(
@@ -18968,7 +19971,9 @@ In PyTorch: `torch.clamp_min(self, min)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_clamp_min_tensor!(self, min; stream=nothing)
     return run_operator("InplaceClampMinTensor", stream, Pass.output(self), Pass.input(min))
@@ -18999,7 +20004,9 @@ In PyTorch: `torch.clamp_max(self, max)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function clamp_max!(self, max, out; stream=nothing)
     return run_operator(
@@ -19036,7 +20043,9 @@ In PyTorch: `torch.clamp_max(self, max)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function clamp_max_tensor!(self, max, out; stream=nothing)
     return run_operator(
@@ -19071,7 +20080,9 @@ In PyTorch: `torch.clamp_max(self, max)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_clamp_max!(self, max; stream=nothing)
     return run_operator("InplaceClampMax", stream, Pass.output(self), Pass.number("max", max))
@@ -19100,7 +20111,9 @@ In PyTorch: `torch.clamp_max(self, max)`.
   may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function inplace_clamp_max_tensor!(self, max; stream=nothing)
     return run_operator("InplaceClampMaxTensor", stream, Pass.output(self), Pass.input(max))
@@ -19133,7 +20146,9 @@ In PyTorch: `torch.clamp(self, min, max)`.
   the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function clamp!(self, min, max, out; stream=nothing)
     return run_operator(
@@ -19171,7 +20186,9 @@ In PyTorch: `torch.clamp(self, min, max)`.
   the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function clamp_tensor!(self, min, max, out; stream=nothing)
     return run_operator(
@@ -19212,7 +20229,9 @@ In PyTorch: `torch.sort(self, stable=stable, dim=dim, descending=descending)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function sort!(self, stable, dim, descending, values, indices; stream=nothing)
     return run_operator(
@@ -19251,7 +20270,9 @@ In PyTorch: `torch.argsort(self, stable=True, dim=dim, descending=descending)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function argsort!(self, dim, descending, out; stream=nothing)
     return run_operator(
@@ -19294,7 +20315,9 @@ largest)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function topk!(self, k, dim, largest, sorted, values, indices; stream=nothing)
     return run_operator(
@@ -19334,7 +20357,9 @@ In PyTorch: `torch.max(self, dim, keepdim).indices`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function arg_max!(self, dim, keepdim, out; stream=nothing)
     return run_operator(
@@ -19371,7 +20396,9 @@ In PyTorch: `torch.min(self, dim, keepdim).indices`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function arg_min!(self, dim, keepdim, out; stream=nothing)
     return run_operator(
@@ -19410,7 +20437,9 @@ In PyTorch: `torch.max(self, dim, keepdim)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function max_dim!(self, dim, keepdim, values, indices; stream=nothing)
     return run_operator(
@@ -19450,7 +20479,9 @@ In PyTorch: `torch.min(self, dim, keepdim)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function min_dim!(self, dim, keepdim, values, indices; stream=nothing)
     return run_operator(
@@ -19489,7 +20520,9 @@ In PyTorch: `torch.cummax(self, dim)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function cummax!(self, dim, values, indices; stream=nothing)
     return run_operator(
@@ -19527,7 +20560,9 @@ In PyTorch: `torch.cummin(self, dim)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function cummin!(self, dim, values, indices; stream=nothing)
     return run_operator(
@@ -19567,7 +20602,9 @@ In PyTorch: `torch.kthvalue(self, k, dim, keepdim)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function kthvalue!(self, k, dim, keepdim, values, indices; stream=nothing)
     return run_operator(
@@ -19609,7 +20646,9 @@ In PyTorch: `torch.median(self, dim, keepdim)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function median_dim!(self, dim, keepdim, values, indices; stream=nothing)
     return run_operator(
@@ -19650,7 +20689,9 @@ In PyTorch: `torch.nanmedian(self, dim, keepdim)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function nan_median_dim!(self, dim, keepdim, values, indices; stream=nothing)
     return run_operator(
@@ -19686,7 +20727,9 @@ In PyTorch: `torch.median(self)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function median!(self, out; stream=nothing)
     return run_operator("Median", stream, Pass.input(self), Pass.output(out))
@@ -19714,7 +20757,9 @@ In PyTorch: `torch.nanmedian(self)`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function nan_median!(self, out; stream=nothing)
     return run_operator("NanMedian", stream, Pass.input(self), Pass.output(out))
@@ -19749,7 +20794,9 @@ In PyTorch: `torch.unique(self, return_inverse=True)`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, An output has too little room, or its descriptor has been destroyed., or data
-  is misaligned or leaves its memory.
+  is misaligned or leaves its memory. Strict mode also refuses races, and other misuse of memory or
+  descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function unique!(self, sorted, return_inverse, value_out, inverse_out; stream=nothing)
     return run_packing_operator(
@@ -19795,7 +20842,9 @@ In PyTorch: `torch.unique(self, return_inverse=True, return_counts=True)`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, An output has too little room, or its descriptor has been destroyed., or data
-  is misaligned or leaves its memory.
+  is misaligned or leaves its memory. Strict mode also refuses races, and other misuse of memory or
+  descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function unique2!(
     self,
@@ -19852,7 +20901,9 @@ In PyTorch: `torch.unique(self, return_inverse=True, return_counts=True, dim=dim
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, An output has too little room, or its descriptor has been destroyed., or data
-  is misaligned or leaves its memory.
+  is misaligned or leaves its memory. Strict mode also refuses races, and other misuse of memory or
+  descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function unique_dim!(
     self,
@@ -19909,7 +20960,9 @@ In PyTorch: `torch.unique_consecutive(self, True, True, None if dim == 1000 else
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, An output has too little room, or its descriptor has been destroyed., or data
-  is misaligned or leaves its memory.
+  is misaligned or leaves its memory. Strict mode also refuses races, and other misuse of memory or
+  descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function unique_consecutive!(
     self,
@@ -19964,7 +21017,8 @@ sorter=sorter)`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, An element of `sorter` is out of range., or data is misaligned or leaves its
-  memory.
+  memory. Strict mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function search_sorted!(sorted_sequence, self, out_int32, right, sorter, out; stream=nothing)
     return run_operator(
@@ -20008,7 +21062,8 @@ sorter=sorter)`.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, An element of `sorter` is out of range., or data is misaligned or leaves its
-  memory.
+  memory. Strict mode also refuses races, and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function search_sorteds!(sorted_sequence, self, out_int32, right, sorter, out; stream=nothing)
     return run_operator(
@@ -20046,7 +21101,9 @@ In PyTorch: `torch.tensor(torch.equal(self, other))`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function equal!(self, other, out; stream=nothing)
     return run_operator("Equal", stream, Pass.input(self), Pass.input(other), Pass.output(out))
@@ -20077,7 +21134,9 @@ In PyTorch: `(testElements == element).any() != invert`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function is_in_scalar_tensor!(element, test_elements, assume_unique, invert, out; stream=nothing)
     return run_operator(
@@ -20116,7 +21175,9 @@ In PyTorch: `(elements == testElement) != invert`.
   coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, or data is misaligned or leaves its memory.
+  the stream is dead, or data is misaligned or leaves its memory. Strict mode also refuses races,
+  and other misuse of memory or descriptors.
+- `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
 """
 function is_in_tensor_scalar!(elements, test_element, assume_unique, invert, out; stream=nothing)
     return run_operator(

@@ -2330,6 +2330,7 @@ Ends the use of the runtime for all its users. aclInit() may follow.
 
 - `ACL_SUCCESS`: Done.
 - `ACL_ERROR_REPEAT_FINALIZE`: It was finalised already.
+- `ACLNN_ERR_PARAM_INVALID`: Strict mode: queued work failed. It is finalised all the same.
 """
 @native aclFinalize()::aclError
 
@@ -2412,7 +2413,7 @@ Counts one more use of a device, and makes its default context current for this 
 """
 Undoes one aclrtSetDevice(). The last waits for queued work.
 
-On the CPU back end streams and memory stay alive. Outside strict mode, a device that has been set
+Outside strict mode, the CPU back end keeps streams and memory alive, and a device that has been set
 may be reset more often than that.
 
 # Arguments
@@ -3163,7 +3164,7 @@ Fills bytes now, without waiting for any stream.
 - `ACL_SUCCESS`: Done.
 - `ACL_ERROR_INVALID_PARAM`: `devPtr` is NULL.
 - `ACL_ERROR_RT_PARAM_INVALID`: `count` exceeds `maxCount`, the range leaves its block or, in strict
-  mode, the fill races with queued work.
+  mode, the memory is neither device nor pinned, or the fill races with queued work.
 - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
 """
 @native aclrtMemset(devPtr::Ptr{Cvoid}, maxCount::Csize_t, value::Int32, count::Csize_t)::aclError
@@ -3184,7 +3185,7 @@ Queues a fill of bytes on a stream.
 - `ACL_SUCCESS`: Done.
 - `ACL_ERROR_INVALID_PARAM`: `devPtr` is NULL.
 - `ACL_ERROR_RT_PARAM_INVALID`: `count` exceeds `maxCount`, the range leaves its block or, in strict
-  mode, a fill of other memory races with queued work.
+  mode, the memory is neither device nor pinned, or the fill races with queued work.
 - `ACL_ERROR_RT_INVALID_HANDLE`: `stream` is not a live stream.
 - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
 - `ACLNN_ERR_INNER`: Out of memory.

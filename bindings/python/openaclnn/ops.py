@@ -152,6 +152,9 @@ def relu(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Relu", (self,), out, stream)
 
@@ -175,6 +178,9 @@ def inplace_relu(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceRelu", (self,), None, stream)
 
@@ -209,6 +215,9 @@ def threshold(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Threshold", (self, threshold, value), out, stream)
 
@@ -240,6 +249,9 @@ def inplace_threshold(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceThreshold", (self, threshold, value), None, stream)
 
@@ -273,6 +285,9 @@ def threshold_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ThresholdBackward", (grad_output, self, threshold), out, stream)
 
@@ -302,6 +317,9 @@ def leaky_relu(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LeakyRelu", (self, negative_slope), out, stream)
 
@@ -327,6 +345,9 @@ def inplace_leaky_relu(self: A, negative_slope: Number, *, stream: Stream | None
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLeakyRelu", (self, negative_slope), None, stream)
 
@@ -358,6 +379,9 @@ def leaky_relu_backward(
             result cannot be cast, the shapes do not fit, or the elements of the output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LeakyReluBackward", (grad_output, self, negative_slope, self_is_result), out,
         stream)
@@ -391,6 +415,9 @@ def hardtanh(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Hardtanh", (self, min, max), out, stream)
 
@@ -418,6 +445,9 @@ def inplace_hardtanh(self: A, min: Number, max: Number, *, stream: Stream | None
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceHardtanh", (self, min, max), None, stream)
 
@@ -450,6 +480,9 @@ def hardtanh_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("HardtanhBackward", (grad_output, self, min, max), out, stream)
 
@@ -476,6 +509,9 @@ def hardsigmoid(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Hardsigmoid", (self,), out, stream)
 
@@ -499,6 +535,9 @@ def inplace_hardsigmoid(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceHardsigmoid", (self,), None, stream)
 
@@ -527,6 +566,9 @@ def hardsigmoid_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("HardsigmoidBackward", (grad_output, self), out, stream)
 
@@ -551,6 +593,9 @@ def hardswish(self: ArrayLike, *, out: Array | None = None, stream: Stream | Non
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Hardswish", (self,), out, stream)
 
@@ -574,6 +619,9 @@ def inplace_hardswish(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceHardswish", (self,), None, stream)
 
@@ -602,6 +650,9 @@ def hardswish_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("HardswishBackward", (grad_output, self), out, stream)
 
@@ -630,6 +681,9 @@ def hardswish_backward_v2(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("HardswishBackwardV2", (grad_output, self), out, stream)
 
@@ -658,6 +712,9 @@ def sigmoid_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("SigmoidBackward", (grad_output, output), out, stream)
 
@@ -686,6 +743,9 @@ def tanh_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("TanhBackward", (grad_output, output), out, stream)
 
@@ -710,6 +770,9 @@ def silu(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Silu", (self,), out, stream)
 
@@ -738,6 +801,9 @@ def silu_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("SiluBackward", (grad_output, self), out, stream)
 
@@ -762,6 +828,9 @@ def mish(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Mish", (self,), out, stream)
 
@@ -785,6 +854,9 @@ def inplace_mish(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceMish", (self,), None, stream)
 
@@ -813,6 +885,9 @@ def mish_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MishBackward", (grad_output, self), out, stream)
 
@@ -845,6 +920,9 @@ def softplus(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Softplus", (self, beta, threshold), out, stream)
 
@@ -877,6 +955,9 @@ def softplus_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("SoftplusBackward", (grad_output, self, beta, threshold), out, stream)
 
@@ -901,6 +982,9 @@ def gelu(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Gelu", (self,), out, stream)
 
@@ -929,6 +1013,9 @@ def gelu_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("GeluBackward", (grad_output, self), out, stream)
 
@@ -956,6 +1043,9 @@ def gelu_v2(
             result cannot be cast, the shapes do not fit, or the elements of the output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("GeluV2", (self, approximate), out, stream)
 
@@ -985,6 +1075,9 @@ def gelu_backward_v2(
             result cannot be cast, the shapes do not fit, or the elements of the output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("GeluBackwardV2", (grad_output, self, approximate), out, stream)
 
@@ -1018,6 +1111,9 @@ def elu(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Elu", (self, alpha, scale, input_scale), out, stream)
 
@@ -1049,6 +1145,9 @@ def inplace_elu(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceElu", (self, alpha, scale, input_scale), None, stream)
 
@@ -1085,6 +1184,9 @@ def elu_backward(
             result cannot be cast, the shapes do not fit, or the elements of the output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("EluBackward", (grad_output, alpha, scale, input_scale, is_result, self_or_result),
         out, stream)
@@ -1112,6 +1214,9 @@ def log_sigmoid(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LogSigmoid", (self,), out, stream)
 
@@ -1139,6 +1244,9 @@ def log_sigmoid_forward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LogSigmoidForward", (self,), out, stream)
 
@@ -1166,6 +1274,9 @@ def log_sigmoid_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LogSigmoidBackward", (grad_output, self, buffer), out, stream)
 
@@ -1194,6 +1305,9 @@ def logit(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Logit", (self, eps), out, stream)
 
@@ -1224,6 +1338,9 @@ def logit_grad(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LogitGrad", (self, grad_output, eps), out, stream)
 
@@ -1285,6 +1402,9 @@ def flash_attention_score(
             number is out of range, a parameter is not implemented, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("FlashAttentionScore", (query, key, value, pse, drop_mask, padding_mask, atten_mask,
         prefix, scale_value, keep_prob, pre_tokens, next_tokens, head_num, input_layout,
@@ -1352,6 +1472,9 @@ def flash_attention_score_grad(
             number is out of range, a parameter is not implemented, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("FlashAttentionScoreGrad", (query, key, value, dy, pse, drop_mask, padding_mask,
         atten_mask, softmax_max, softmax_sum, softmax_in, attention_in, prefix, scale_value,
@@ -1439,6 +1562,9 @@ def fused_infer_attention_score_v2(
             number is out of range, a parameter is not implemented, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("FusedInferAttentionScoreV2", (query, key, value, pse_shift, atten_mask,
         actual_seq_lengths, actual_seq_lengths_kv, deq_scale1, quant_scale1, deq_scale2,
@@ -1476,6 +1602,9 @@ def rotary_position_embedding(
             number is out of range, a parameter is not implemented, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RotaryPositionEmbedding", (x, cos, sin, mode), out, stream)
 
@@ -1506,6 +1635,9 @@ def eq_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("EqTensor", (self, other), out, stream)
 
@@ -1535,6 +1667,9 @@ def eq_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("EqScalar", (self, other), out, stream)
 
@@ -1561,6 +1696,9 @@ def inplace_eq_tensor(self: A, other: ArrayLike, *, stream: Stream | None = None
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceEqTensor", (self, other), None, stream)
 
@@ -1586,6 +1724,9 @@ def inplace_eq_scalar(self: A, other: Number, *, stream: Stream | None = None) -
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceEqScalar", (self, other), None, stream)
 
@@ -1616,6 +1757,9 @@ def ne_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NeTensor", (self, other), out, stream)
 
@@ -1645,6 +1789,9 @@ def ne_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NeScalar", (self, other), out, stream)
 
@@ -1671,6 +1818,9 @@ def inplace_ne_tensor(self: A, other: ArrayLike, *, stream: Stream | None = None
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceNeTensor", (self, other), None, stream)
 
@@ -1696,6 +1846,9 @@ def inplace_ne_scalar(self: A, other: Number, *, stream: Stream | None = None) -
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceNeScalar", (self, other), None, stream)
 
@@ -1726,6 +1879,9 @@ def lt_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LtTensor", (self, other), out, stream)
 
@@ -1755,6 +1911,9 @@ def lt_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LtScalar", (self, other), out, stream)
 
@@ -1781,6 +1940,9 @@ def inplace_lt_tensor(self: A, other: ArrayLike, *, stream: Stream | None = None
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLtTensor", (self, other), None, stream)
 
@@ -1806,6 +1968,9 @@ def inplace_lt_scalar(self: A, other: Number, *, stream: Stream | None = None) -
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLtScalar", (self, other), None, stream)
 
@@ -1836,6 +2001,9 @@ def le_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LeTensor", (self, other), out, stream)
 
@@ -1865,6 +2033,9 @@ def le_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LeScalar", (self, other), out, stream)
 
@@ -1891,6 +2062,9 @@ def inplace_le_tensor(self: A, other: ArrayLike, *, stream: Stream | None = None
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLeTensor", (self, other), None, stream)
 
@@ -1916,6 +2090,9 @@ def inplace_le_scalar(self: A, other: Number, *, stream: Stream | None = None) -
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLeScalar", (self, other), None, stream)
 
@@ -1946,6 +2123,9 @@ def gt_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("GtTensor", (self, other), out, stream)
 
@@ -1975,6 +2155,9 @@ def gt_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("GtScalar", (self, other), out, stream)
 
@@ -2001,6 +2184,9 @@ def inplace_gt_tensor(self: A, other: ArrayLike, *, stream: Stream | None = None
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceGtTensor", (self, other), None, stream)
 
@@ -2026,6 +2212,9 @@ def inplace_gt_scalar(self: A, other: Number, *, stream: Stream | None = None) -
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceGtScalar", (self, other), None, stream)
 
@@ -2056,6 +2245,9 @@ def ge_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("GeTensor", (self, other), out, stream)
 
@@ -2085,6 +2277,9 @@ def ge_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("GeScalar", (self, other), out, stream)
 
@@ -2111,6 +2306,9 @@ def inplace_ge_tensor(self: A, other: ArrayLike, *, stream: Stream | None = None
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceGeTensor", (self, other), None, stream)
 
@@ -2136,6 +2334,9 @@ def inplace_ge_scalar(self: A, other: Number, *, stream: Stream | None = None) -
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceGeScalar", (self, other), None, stream)
 
@@ -2170,6 +2371,9 @@ def is_close(
             type, a type is not supported, the result cannot be cast, the shapes do not fit, or the
             elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("IsClose", (self, other, rtol, atol, equal_nan), out, stream)
 
@@ -2196,6 +2400,9 @@ def is_finite(self: ArrayLike, *, out: Array | None = None, stream: Stream | Non
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("IsFinite", (self,), out, stream)
 
@@ -2222,6 +2429,9 @@ def is_pos_inf(self: ArrayLike, *, out: Array | None = None, stream: Stream | No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("IsPosInf", (self,), out, stream)
 
@@ -2248,6 +2458,9 @@ def is_neg_inf(self: ArrayLike, *, out: Array | None = None, stream: Stream | No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("IsNegInf", (self,), out, stream)
 
@@ -2274,6 +2487,9 @@ def signbit(self: ArrayLike, *, out: Array | None = None, stream: Stream | None 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Signbit", (self,), out, stream)
 
@@ -2302,6 +2518,9 @@ def logical_not(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LogicalNot", (self,), out, stream)
 
@@ -2326,6 +2545,9 @@ def inplace_logical_not(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLogicalNot", (self,), None, stream)
 
@@ -2356,6 +2578,9 @@ def logical_and(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LogicalAnd", (self, other), out, stream)
 
@@ -2382,6 +2607,9 @@ def inplace_logical_and(self: A, other: ArrayLike, *, stream: Stream | None = No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLogicalAnd", (self, other), None, stream)
 
@@ -2412,6 +2640,9 @@ def logical_or(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LogicalOr", (self, other), out, stream)
 
@@ -2438,6 +2669,9 @@ def inplace_logical_or(self: A, other: ArrayLike, *, stream: Stream | None = Non
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLogicalOr", (self, other), None, stream)
 
@@ -2468,6 +2702,9 @@ def logical_xor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LogicalXor", (self, other), out, stream)
 
@@ -2494,6 +2731,9 @@ def bitwise_not(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BitwiseNot", (self,), out, stream)
 
@@ -2521,6 +2761,9 @@ def bitwise_and_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BitwiseAndTensor", (self, other), out, stream)
 
@@ -2548,6 +2791,9 @@ def bitwise_and_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BitwiseAndScalar", (self, other), out, stream)
 
@@ -2572,6 +2818,9 @@ def inplace_bitwise_and_tensor(self: A, other: ArrayLike, *, stream: Stream | No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceBitwiseAndTensor", (self, other), None, stream)
 
@@ -2596,6 +2845,9 @@ def inplace_bitwise_and_scalar(self: A, other: Number, *, stream: Stream | None 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceBitwiseAndScalar", (self, other), None, stream)
 
@@ -2623,6 +2875,9 @@ def bitwise_or_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BitwiseOrTensor", (self, other), out, stream)
 
@@ -2650,6 +2905,9 @@ def bitwise_or_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BitwiseOrScalar", (self, other), out, stream)
 
@@ -2677,6 +2935,9 @@ def bitwise_xor_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BitwiseXorTensor", (self, other), out, stream)
 
@@ -2704,6 +2965,9 @@ def bitwise_xor_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BitwiseXorScalar", (self, other), out, stream)
 
@@ -2728,6 +2992,9 @@ def inplace_bitwise_xor_tensor(self: A, other: ArrayLike, *, stream: Stream | No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceBitwiseXorTensor", (self, other), None, stream)
 
@@ -2752,6 +3019,9 @@ def inplace_bitwise_xor_scalar(self: A, other: Number, *, stream: Stream | None 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceBitwiseXorScalar", (self, other), None, stream)
 
@@ -2780,6 +3050,9 @@ def left_shift(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LeftShift", (self, other), out, stream)
 
@@ -2808,6 +3081,9 @@ def left_shifts(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LeftShifts", (self, other), out, stream)
 
@@ -2836,6 +3112,9 @@ def right_shift(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RightShift", (self, other), out, stream)
 
@@ -2885,6 +3164,9 @@ def convolution(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Convolution", (input, weight, bias, stride, padding, dilation, transposed,
         output_padding, groups, cube_math_type), out, stream)
@@ -2940,6 +3222,9 @@ def convolution_backward(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ConvolutionBackward", (grad_output, input, weight, bias_sizes, stride, padding,
         dilation, transposed, output_padding, groups, output_mask, cube_math_type), out, stream)
@@ -2976,6 +3261,9 @@ def im2col(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Im2col", (self, kernel, dilation, padding, stride), out, stream)
 
@@ -3012,6 +3300,9 @@ def im2col_backward(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Im2colBackward", (grad_output, input_size, kernel, dilation, padding, stride), out,
         stream)
@@ -3035,6 +3326,9 @@ def inplace_one(self_ref: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, or elements of `self_ref` may
             coincide other than by a stride of 0.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceOne", (self_ref,), None, stream)
 
@@ -3059,6 +3353,9 @@ def inplace_fill_scalar(self_ref: A, value: Number, *, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, `value` does not fit, or
             elements of `self_ref` may coincide other than by a stride of 0.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceFillScalar", (self_ref, value), None, stream)
 
@@ -3082,6 +3379,9 @@ def inplace_fill_tensor(self_ref: A, value: ArrayLike, *, stream: Stream | None 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, `value` does not fit, or
             elements of `self_ref` may coincide other than by a stride of 0.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceFillTensor", (self_ref, value), None, stream)
 
@@ -3112,6 +3412,9 @@ def arange(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range,
             `out` has another shape, or the elements of `out` may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Arange", (start, end, step), out, stream)
 
@@ -3142,6 +3445,9 @@ def linspace(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range,
             `out` has another shape, or the elements of `out` may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Linspace", (start, end, steps), out, stream)
 
@@ -3168,6 +3474,9 @@ def eye(
         AclError: `ACLNN_ERR_PARAM_INVALID`. The type is not supported, `out` has another shape, its
             descriptor is dead or malformed, or its elements may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Eye", (n, m), out, stream)
 
@@ -3199,6 +3508,9 @@ def one_hot(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of `out` may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("OneHot", (self, num_classes, on_value, off_value, axis), out, stream)
 
@@ -3224,6 +3536,9 @@ def acos(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Acos", (self,), out, stream)
 
@@ -3247,6 +3562,9 @@ def inplace_acos(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAcos", (self,), None, stream)
 
@@ -3272,6 +3590,9 @@ def acosh(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Acosh", (self,), out, stream)
 
@@ -3295,6 +3616,9 @@ def inplace_acosh(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAcosh", (self,), None, stream)
 
@@ -3320,6 +3644,9 @@ def asin(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Asin", (self,), out, stream)
 
@@ -3343,6 +3670,9 @@ def inplace_asin(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAsin", (self,), None, stream)
 
@@ -3368,6 +3698,9 @@ def asinh(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Asinh", (self,), out, stream)
 
@@ -3391,6 +3724,9 @@ def inplace_asinh(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAsinh", (self,), None, stream)
 
@@ -3416,6 +3752,9 @@ def atan(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Atan", (self,), out, stream)
 
@@ -3439,6 +3778,9 @@ def inplace_atan(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAtan", (self,), None, stream)
 
@@ -3464,6 +3806,9 @@ def atanh(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Atanh", (self,), out, stream)
 
@@ -3487,6 +3832,9 @@ def inplace_atanh(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAtanh", (self,), None, stream)
 
@@ -3512,6 +3860,9 @@ def cos(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Cos", (self,), out, stream)
 
@@ -3535,6 +3886,9 @@ def inplace_cos(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceCos", (self,), None, stream)
 
@@ -3560,6 +3914,9 @@ def cosh(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Cosh", (self,), out, stream)
 
@@ -3583,6 +3940,9 @@ def inplace_cosh(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceCosh", (self,), None, stream)
 
@@ -3608,6 +3968,9 @@ def erf(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Erf", (self,), out, stream)
 
@@ -3631,6 +3994,9 @@ def inplace_erf(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceErf", (self,), None, stream)
 
@@ -3656,6 +4022,9 @@ def erfc(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Erfc", (self,), out, stream)
 
@@ -3679,6 +4048,9 @@ def inplace_erfc(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceErfc", (self,), None, stream)
 
@@ -3704,6 +4076,9 @@ def erfinv(self: ArrayLike, *, out: Array | None = None, stream: Stream | None =
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Erfinv", (self,), out, stream)
 
@@ -3727,6 +4102,9 @@ def inplace_erfinv(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceErfinv", (self,), None, stream)
 
@@ -3752,6 +4130,9 @@ def exp(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Exp", (self,), out, stream)
 
@@ -3775,6 +4156,9 @@ def inplace_exp(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceExp", (self,), None, stream)
 
@@ -3800,6 +4184,9 @@ def exp2(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Exp2", (self,), out, stream)
 
@@ -3823,6 +4210,9 @@ def inplace_exp2(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceExp2", (self,), None, stream)
 
@@ -3848,6 +4238,9 @@ def expm1(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Expm1", (self,), out, stream)
 
@@ -3871,6 +4264,9 @@ def inplace_expm1(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceExpm1", (self,), None, stream)
 
@@ -3896,6 +4292,9 @@ def log(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Log", (self,), out, stream)
 
@@ -3919,6 +4318,9 @@ def inplace_log(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLog", (self,), None, stream)
 
@@ -3944,6 +4346,9 @@ def log10(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Log10", (self,), out, stream)
 
@@ -3967,6 +4372,9 @@ def inplace_log10(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLog10", (self,), None, stream)
 
@@ -3992,6 +4400,9 @@ def log1p(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Log1p", (self,), out, stream)
 
@@ -4015,6 +4426,9 @@ def inplace_log1p(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLog1p", (self,), None, stream)
 
@@ -4040,6 +4454,9 @@ def log2(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Log2", (self,), out, stream)
 
@@ -4063,6 +4480,9 @@ def inplace_log2(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLog2", (self,), None, stream)
 
@@ -4088,6 +4508,9 @@ def sigmoid(self: ArrayLike, *, out: Array | None = None, stream: Stream | None 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Sigmoid", (self,), out, stream)
 
@@ -4111,6 +4534,9 @@ def inplace_sigmoid(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceSigmoid", (self,), None, stream)
 
@@ -4136,6 +4562,9 @@ def sin(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Sin", (self,), out, stream)
 
@@ -4159,6 +4588,9 @@ def inplace_sin(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceSin", (self,), None, stream)
 
@@ -4184,6 +4616,9 @@ def sinh(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Sinh", (self,), out, stream)
 
@@ -4207,6 +4642,9 @@ def inplace_sinh(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceSinh", (self,), None, stream)
 
@@ -4232,6 +4670,9 @@ def tan(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Tan", (self,), out, stream)
 
@@ -4255,6 +4696,9 @@ def inplace_tan(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceTan", (self,), None, stream)
 
@@ -4280,6 +4724,9 @@ def tanh(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Tanh", (self,), out, stream)
 
@@ -4303,6 +4750,9 @@ def inplace_tanh(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceTanh", (self,), None, stream)
 
@@ -4332,6 +4782,9 @@ def atan2(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Atan2", (self, other), out, stream)
 
@@ -4357,6 +4810,9 @@ def inplace_atan2(self: A, other: ArrayLike, *, stream: Stream | None = None) ->
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAtan2", (self, other), None, stream)
 
@@ -4386,6 +4842,9 @@ def pow_tensor_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("PowTensorTensor", (self, exponent), out, stream)
 
@@ -4411,6 +4870,9 @@ def inplace_pow_tensor_tensor(self: A, exponent: ArrayLike, *, stream: Stream | 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplacePowTensorTensor", (self, exponent), None, stream)
 
@@ -4440,6 +4902,9 @@ def pow_tensor_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("PowTensorScalar", (self, exponent), out, stream)
 
@@ -4465,6 +4930,9 @@ def inplace_pow_tensor_scalar(self: A, exponent: Number, *, stream: Stream | Non
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplacePowTensorScalar", (self, exponent), None, stream)
 
@@ -4493,6 +4961,9 @@ def pow_scalar_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("PowScalarTensor", (self, exponent), out, stream)
 
@@ -4523,6 +4994,9 @@ def x_log_y_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("XLogYTensor", (self, other), out, stream)
 
@@ -4552,6 +5026,9 @@ def x_log_y_scalar_other(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("XLogYScalarOther", (self, other), out, stream)
 
@@ -4581,6 +5058,9 @@ def x_log_y_scalar_self(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("XLogYScalarSelf", (self, other), out, stream)
 
@@ -4606,6 +5086,9 @@ def inplace_x_log_y_scalar_other(self: A, other: Number, *, stream: Stream | Non
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceXLogYScalarOther", (self, other), None, stream)
 
@@ -4634,6 +5117,9 @@ def foreach_abs(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAbs", (x,), out, stream)
 
@@ -4662,6 +5148,9 @@ def foreach_neg(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachNeg", (x,), out, stream)
 
@@ -4691,6 +5180,9 @@ def foreach_sign(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachSign", (x,), out, stream)
 
@@ -4721,6 +5213,9 @@ def foreach_reciprocal(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachReciprocal", (x,), out, stream)
 
@@ -4751,6 +5246,9 @@ def foreach_sqrt(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachSqrt", (x,), out, stream)
 
@@ -4781,6 +5279,9 @@ def foreach_acos(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAcos", (x,), out, stream)
 
@@ -4811,6 +5312,9 @@ def foreach_asin(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAsin", (x,), out, stream)
 
@@ -4841,6 +5345,9 @@ def foreach_atan(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAtan", (x,), out, stream)
 
@@ -4871,6 +5378,9 @@ def foreach_cos(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachCos", (x,), out, stream)
 
@@ -4901,6 +5411,9 @@ def foreach_cosh(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachCosh", (x,), out, stream)
 
@@ -4931,6 +5444,9 @@ def foreach_erf(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachErf", (x,), out, stream)
 
@@ -4961,6 +5477,9 @@ def foreach_erfc(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachErfc", (x,), out, stream)
 
@@ -4991,6 +5510,9 @@ def foreach_exp(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachExp", (x,), out, stream)
 
@@ -5021,6 +5543,9 @@ def foreach_expm1(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachExpm1", (x,), out, stream)
 
@@ -5051,6 +5576,9 @@ def foreach_log(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachLog", (x,), out, stream)
 
@@ -5081,6 +5609,9 @@ def foreach_log10(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachLog10", (x,), out, stream)
 
@@ -5111,6 +5642,9 @@ def foreach_log1p(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachLog1p", (x,), out, stream)
 
@@ -5141,6 +5675,9 @@ def foreach_log2(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachLog2", (x,), out, stream)
 
@@ -5171,6 +5708,9 @@ def foreach_sigmoid(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachSigmoid", (x,), out, stream)
 
@@ -5201,6 +5741,9 @@ def foreach_sin(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachSin", (x,), out, stream)
 
@@ -5231,6 +5774,9 @@ def foreach_sinh(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachSinh", (x,), out, stream)
 
@@ -5261,6 +5807,9 @@ def foreach_tan(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachTan", (x,), out, stream)
 
@@ -5291,6 +5840,9 @@ def foreach_tanh(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachTanh", (x,), out, stream)
 
@@ -5323,6 +5875,9 @@ def foreach_round_off_number(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachRoundOffNumber", (x, round_mode), out, stream)
 
@@ -5355,6 +5910,9 @@ def foreach_round_off_number_v2(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachRoundOffNumberV2", (x, round_mode), out, stream)
 
@@ -5390,6 +5948,9 @@ def foreach_add_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAddList", (x1, x2, alpha), out, stream)
 
@@ -5424,6 +5985,9 @@ def foreach_add_list_v2(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAddListV2", (x1, x2, alpha), out, stream)
 
@@ -5456,6 +6020,9 @@ def foreach_add_scalar(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAddScalar", (x, scalar), out, stream)
 
@@ -5486,6 +6053,9 @@ def foreach_add_scalar_v2(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAddScalarV2", (x, scalar), out, stream)
 
@@ -5518,6 +6088,9 @@ def foreach_add_scalar_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAddScalarList", (x, scalars), out, stream)
 
@@ -5551,6 +6124,9 @@ def foreach_sub_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachSubList", (x1, x2, alpha), out, stream)
 
@@ -5583,6 +6159,9 @@ def foreach_sub_list_v2(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachSubListV2", (x1, x2, alpha), out, stream)
 
@@ -5612,6 +6191,9 @@ def foreach_sub_scalar_v2(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachSubScalarV2", (x, scalar), out, stream)
 
@@ -5643,6 +6225,9 @@ def foreach_sub_scalar_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachSubScalarList", (x, scalars), out, stream)
 
@@ -5674,6 +6259,9 @@ def foreach_mul_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachMulList", (x1, x2), out, stream)
 
@@ -5706,6 +6294,9 @@ def foreach_mul_scalar(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachMulScalar", (x, scalar), out, stream)
 
@@ -5736,6 +6327,9 @@ def foreach_mul_scalar_v2(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachMulScalarV2", (x, scalar), out, stream)
 
@@ -5768,6 +6362,9 @@ def foreach_mul_scalar_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachMulScalarList", (x, scalars), out, stream)
 
@@ -5800,6 +6397,9 @@ def foreach_div_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachDivList", (x1, x2), out, stream)
 
@@ -5833,6 +6433,9 @@ def foreach_div_scalar(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachDivScalar", (x, scalar), out, stream)
 
@@ -5864,6 +6467,9 @@ def foreach_div_scalar_v2(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachDivScalarV2", (x, scalar), out, stream)
 
@@ -5897,6 +6503,9 @@ def foreach_div_scalar_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachDivScalarList", (x, scalars), out, stream)
 
@@ -5928,6 +6537,9 @@ def foreach_maximum_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachMaximumList", (x1, x2), out, stream)
 
@@ -5960,6 +6572,9 @@ def foreach_maximum_scalar(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachMaximumScalar", (x, scalar), out, stream)
 
@@ -5990,6 +6605,9 @@ def foreach_maximum_scalar_v2(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachMaximumScalarV2", (x, scalar), out, stream)
 
@@ -6022,6 +6640,9 @@ def foreach_maximum_scalar_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachMaximumScalarList", (x, scalars), out, stream)
 
@@ -6053,6 +6674,9 @@ def foreach_minimum_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachMinimumList", (x1, x2), out, stream)
 
@@ -6085,6 +6709,9 @@ def foreach_minimum_scalar(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachMinimumScalar", (x, scalar), out, stream)
 
@@ -6115,6 +6742,9 @@ def foreach_minimum_scalar_v2(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachMinimumScalarV2", (x, scalar), out, stream)
 
@@ -6147,6 +6777,9 @@ def foreach_minimum_scalar_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachMinimumScalarList", (x, scalars), out, stream)
 
@@ -6179,6 +6812,9 @@ def foreach_pow_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachPowList", (x1, x2), out, stream)
 
@@ -6211,6 +6847,9 @@ def foreach_pow_scalar(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachPowScalar", (x, scalar), out, stream)
 
@@ -6242,6 +6881,9 @@ def foreach_pow_scalar_v2(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachPowScalarV2", (x, scalar), out, stream)
 
@@ -6274,6 +6916,9 @@ def foreach_pow_scalar_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachPowScalarList", (x, scalars), out, stream)
 
@@ -6305,6 +6950,9 @@ def foreach_pow_scalar_and_tensor(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachPowScalarAndTensor", (scalar, x), out, stream)
 
@@ -6343,6 +6991,9 @@ def foreach_addcmul_scalar(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAddcmulScalar", (x1, x2, x3, scalar), out, stream)
 
@@ -6381,6 +7032,9 @@ def foreach_addcmul_scalar_v2(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAddcmulScalarV2", (x1, x2, x3, scalar), out, stream)
 
@@ -6419,6 +7073,9 @@ def foreach_addcmul_scalar_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAddcmulScalarList", (x1, x2, x3, scalars), out, stream)
 
@@ -6457,6 +7114,9 @@ def foreach_addcdiv_scalar(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAddcdivScalar", (x1, x2, x3, scalar), out, stream)
 
@@ -6494,6 +7154,9 @@ def foreach_addcdiv_scalar_v2(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAddcdivScalarV2", (x1, x2, x3, scalar), out, stream)
 
@@ -6532,6 +7195,9 @@ def foreach_addcdiv_scalar_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachAddcdivScalarList", (x1, x2, x3, scalars), out, stream)
 
@@ -6563,6 +7229,9 @@ def foreach_lerp_list(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachLerpList", (x1, x2, weight), out, stream)
 
@@ -6595,6 +7264,9 @@ def foreach_lerp_scalar(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length or in the shape of a member, or there are too many or too few numbers.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachLerpScalar", (x1, x2, weight), out, stream)
 
@@ -6617,6 +7289,9 @@ def foreach_zero_inplace(x: Iterable[A], *, stream: Stream | None = None) -> lis
             may coincide.
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within the list.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachZeroInplace", (x,), None, stream)
 
@@ -6646,6 +7321,9 @@ def foreach_norm(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length, or an output has not exactly one element.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachNorm", (x, ord), out, stream)
 
@@ -6673,6 +7351,9 @@ def foreach_non_finite_check_and_unscale(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within the list, or `found_inf` or
             `inv_scale` has not exactly one element.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachNonFiniteCheckAndUnscale", (scaled_grads, found_inf, inv_scale), None,
         stream)
@@ -6700,6 +7381,9 @@ def glu(
             axis is out of range or odd, a shape or an option does not fit, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Glu", (self, dim), out, stream)
 
@@ -6729,6 +7413,9 @@ def glu_backward(
             axis is out of range or odd, a shape or an option does not fit, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("GluBackward", (grad_output, self, dim), out, stream)
 
@@ -6755,6 +7442,9 @@ def swi_glu(
             axis is out of range or odd, a shape or an option does not fit, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("SwiGlu", (x, dim), out, stream)
 
@@ -6785,6 +7475,9 @@ def swi_glu_grad(
             axis is out of range or odd, a shape or an option does not fit, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("SwiGluGrad", (grad_output, x, dim), out, stream)
 
@@ -6816,6 +7509,9 @@ def ge_glu_v3(
             axis is out of range or odd, a shape or an option does not fit, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("GeGluV3", (self, dim, approximate, activate_left), out, stream)
 
@@ -6845,6 +7541,9 @@ def index_select(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("IndexSelect", (self, dim, index), out, stream)
 
@@ -6876,6 +7575,9 @@ def gather_v2(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("GatherV2", (self, dim, index), out, stream)
 
@@ -6908,6 +7610,9 @@ def gather(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Gather", (self, dim, index), out, stream)
 
@@ -6935,6 +7640,9 @@ def take(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Take", (self, index), out, stream)
 
@@ -6962,6 +7670,9 @@ def embedding(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Embedding", (weight, indices), out, stream)
 
@@ -6992,6 +7703,9 @@ def embedding_dense_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("EmbeddingDenseBackward", (grad, indices, num_weights, padding_idx,
         scale_grad_by_freq), out, stream)
@@ -7020,6 +7734,9 @@ def embedding_renorm(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("EmbeddingRenorm", (self_ref, indices, max_norm, norm_type), None, stream)
 
@@ -7055,6 +7772,9 @@ def index(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Index", (self, indices), out, stream)
 
@@ -7092,6 +7812,9 @@ def index_put_impl(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("IndexPutImpl", (self_ref, indices, values, accumulate, unsafe), None, stream)
 
@@ -7131,6 +7854,9 @@ def scatter(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Scatter", (self, dim, index, src, reduce), out, stream)
 
@@ -7168,6 +7894,9 @@ def inplace_scatter(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceScatter", (self_ref, dim, index, src, reduce), None, stream)
 
@@ -7205,6 +7934,9 @@ def scatter_value(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ScatterValue", (self, dim, index, value, reduce), out, stream)
 
@@ -7241,6 +7973,9 @@ def inplace_scatter_value(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceScatterValue", (self_ref, dim, index, value, reduce), None, stream)
 
@@ -7276,6 +8011,9 @@ def scatter_add(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ScatterAdd", (self, dim, index, src), out, stream)
 
@@ -7308,6 +8046,9 @@ def index_copy(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("IndexCopy", (self, dim, index, source), out, stream)
 
@@ -7338,6 +8079,9 @@ def inplace_index_copy(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceIndexCopy", (self_ref, dim, index, source), None, stream)
 
@@ -7371,6 +8115,9 @@ def index_add(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("IndexAdd", (self, dim, index, source, alpha), out, stream)
 
@@ -7400,6 +8147,9 @@ def index_fill(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("IndexFill", (self, dim, index, value), out, stream)
 
@@ -7428,6 +8178,9 @@ def inplace_index_fill(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceIndexFill", (self_ref, dim, index, value), None, stream)
 
@@ -7457,6 +8210,9 @@ def index_fill_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("IndexFillTensor", (self, dim, index, value), out, stream)
 
@@ -7484,6 +8240,9 @@ def inplace_index_fill_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceIndexFillTensor", (self_ref, dim, index, value), None, stream)
 
@@ -7510,6 +8269,9 @@ def inplace_masked_scatter(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceMaskedScatter", (self_ref, mask, source), None, stream)
 
@@ -7540,6 +8302,9 @@ def masked_select(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MaskedSelect", (self, mask), out, stream)
 
@@ -7566,6 +8331,9 @@ def nonzero(self: ArrayLike, *, out: Array | None = None, stream: Stream | None 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Nonzero", (self,), out, stream)
 
@@ -7592,6 +8360,9 @@ def nonzero_v2(self: ArrayLike, *, out: Array | None = None, stream: Stream | No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
             be cast, a number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NonzeroV2", (self,), out, stream)
 
@@ -7619,6 +8390,9 @@ def mse_loss(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MseLoss", (self, target, reduction), out, stream)
 
@@ -7648,6 +8422,9 @@ def mse_loss_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MseLossBackward", (grad_output, self, target, reduction), out, stream)
 
@@ -7675,6 +8452,9 @@ def l1_loss(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("L1Loss", (self, target, reduction), out, stream)
 
@@ -7704,6 +8484,9 @@ def l1_loss_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("L1LossBackward", (grad_output, self, target, reduction), out, stream)
 
@@ -7732,6 +8515,9 @@ def smooth_l1_loss(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("SmoothL1Loss", (self, target, reduction, beta), out, stream)
 
@@ -7762,6 +8548,9 @@ def smooth_l1_loss_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("SmoothL1LossBackward", (grad_output, self, target, reduction, beta), out, stream)
 
@@ -7793,6 +8582,9 @@ def binary_cross_entropy(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BinaryCrossEntropy", (self, target, weight, reduction), out, stream)
 
@@ -7825,6 +8617,9 @@ def binary_cross_entropy_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BinaryCrossEntropyBackward", (grad_output, self, target, weight, reduction), out,
         stream)
@@ -7857,6 +8652,9 @@ def binary_cross_entropy_with_logits(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BinaryCrossEntropyWithLogits", (self, target, weight, pos_weight, reduction), out,
         stream)
@@ -7892,6 +8690,9 @@ def binary_cross_entropy_with_logits_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BinaryCrossEntropyWithLogitsBackward", (grad_output, self, target, weight,
         pos_weight, reduction), out, stream)
@@ -7921,6 +8722,9 @@ def kl_div(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("KlDiv", (self, target, reduction, log_target), out, stream)
 
@@ -7952,6 +8756,9 @@ def kl_div_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("KlDivBackward", (grad_output, self, target, reduction, log_target), out, stream)
 
@@ -7983,6 +8790,9 @@ def kl_div_target_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("KlDivTargetBackward", (grad_output, self, target, reduction, log_target), out,
         stream)
@@ -8016,6 +8826,9 @@ def nll_loss(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NLLLoss", (self, target, weight, reduction, ignore_index), out, stream)
 
@@ -8050,6 +8863,9 @@ def nll_loss_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NLLLossBackward", (grad_output, self, target, weight, reduction, ignore_index,
         total_weight), out, stream)
@@ -8083,6 +8899,9 @@ def nll_loss2d(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NLLLoss2d", (self, target, weight, reduction, ignore_index), out, stream)
 
@@ -8117,6 +8936,9 @@ def nll_loss2d_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NLLLoss2dBackward", (grad_output, self, target, weight, reduction, ignore_index,
         total_weight), out, stream)
@@ -8145,6 +8967,9 @@ def softmax_cross_entropy_with_logits(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
             shapes do not fit, an option is out of range, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("SoftmaxCrossEntropyWithLogits", (features, labels), out, stream)
 
@@ -8177,6 +9002,9 @@ def mm(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Mm", (self, mat2, cube_math_type), out, stream)
 
@@ -8209,6 +9037,9 @@ def batch_mat_mul(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BatchMatMul", (self, mat2, cube_math_type), out, stream)
 
@@ -8242,6 +9073,9 @@ def matmul(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Matmul", (self, mat2, cube_math_type), out, stream)
 
@@ -8274,6 +9108,9 @@ def mv(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Mv", (self, vec, cube_math_type), out, stream)
 
@@ -8304,6 +9141,9 @@ def dot(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Dot", (self, tensor), out, stream)
 
@@ -8333,6 +9173,9 @@ def ger(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Ger", (self, vec2), out, stream)
 
@@ -8368,6 +9211,9 @@ def addr(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Addr", (self, vec1, vec2, beta, alpha), out, stream)
 
@@ -8401,6 +9247,9 @@ def inplace_addr(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAddr", (self_ref, vec1, vec2, beta, alpha), None, stream)
 
@@ -8438,6 +9287,9 @@ def addmm(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Addmm", (self, mat1, mat2, beta, alpha, cube_math_type), out, stream)
 
@@ -8473,6 +9325,9 @@ def inplace_addmm(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAddmm", (self_ref, mat1, mat2, beta, alpha, cube_math_type), None, stream)
 
@@ -8510,6 +9365,9 @@ def addmv(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Addmv", (self, mat, vec, alpha, beta, cube_math_type), out, stream)
 
@@ -8547,6 +9405,9 @@ def baddbmm(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Baddbmm", (self, batch1, batch2, beta, alpha, cube_math_type), out, stream)
 
@@ -8582,6 +9443,9 @@ def inplace_baddbmm(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceBaddbmm", (self_ref, batch1, batch2, beta, alpha, cube_math_type), None,
         stream)
@@ -8620,6 +9484,9 @@ def addbmm(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Addbmm", (self, batch1, batch2, beta, alpha, cube_math_type), out, stream)
 
@@ -8655,6 +9522,9 @@ def inplace_addbmm(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAddbmm", (self_ref, batch1, batch2, beta, alpha, cube_math_type), None,
         stream)
@@ -8681,6 +9551,9 @@ def trans_matmul_weight(mm_weight_ref: A, *, stream: Stream | None = None) -> A:
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("TransMatmulWeight", (mm_weight_ref,), None, stream)
 
@@ -8725,6 +9598,9 @@ def weight_quant_batch_matmul_v2(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("WeightQuantBatchMatmulV2", (x, weight, antiquant_scale, antiquant_offset,
         quant_scale, quant_offset, bias, antiquant_group_size), out, stream)
@@ -8761,6 +9637,9 @@ def triangular_solve(
             ranks or shapes do not fit, a number is out of range, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("TriangularSolve", (self, a, upper, transpose, unitriangular), out, stream)
 
@@ -8786,6 +9665,9 @@ def inplace_copy(self_ref: A, src: ArrayLike, *, stream: Stream | None = None) -
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceCopy", (self_ref, src), None, stream)
 
@@ -8817,6 +9699,9 @@ def cast(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Cast", (self, dtype), out, stream)
 
@@ -8847,6 +9732,9 @@ def cat(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Cat", (tensors, dim), out, stream)
 
@@ -8874,6 +9762,9 @@ def flip(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Flip", (self, dims), out, stream)
 
@@ -8901,6 +9792,9 @@ def permute(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Permute", (self, dims), out, stream)
 
@@ -8933,6 +9827,9 @@ def slice(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Slice", (self, dim, start, end, step), out, stream)
 
@@ -8963,6 +9860,9 @@ def roll(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Roll", (x, shifts, dims), out, stream)
 
@@ -8991,6 +9891,9 @@ def tril(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Tril", (self, diagonal), out, stream)
 
@@ -9014,6 +9917,9 @@ def inplace_tril(self_ref: A, diagonal: SupportsIndex, *, stream: Stream | None 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceTril", (self_ref, diagonal), None, stream)
 
@@ -9042,6 +9948,9 @@ def triu(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Triu", (self, diagonal), out, stream)
 
@@ -9065,6 +9974,9 @@ def inplace_triu(self_ref: A, diagonal: SupportsIndex, *, stream: Stream | None 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceTriu", (self_ref, diagonal), None, stream)
 
@@ -9092,6 +10004,9 @@ def repeat(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Repeat", (self, repeats), out, stream)
 
@@ -9122,6 +10037,9 @@ def repeat_interleave_int_with_dim(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RepeatInterleaveIntWithDim", (self, repeats, dim, output_size), out, stream)
 
@@ -9151,6 +10069,9 @@ def repeat_interleave_int(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RepeatInterleaveInt", (self, repeats, output_size), out, stream)
 
@@ -9181,6 +10102,9 @@ def repeat_interleave_with_dim(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RepeatInterleaveWithDim", (self, repeats, dim, output_size), out, stream)
 
@@ -9210,6 +10134,9 @@ def repeat_interleave(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RepeatInterleave", (self, repeats, output_size), out, stream)
 
@@ -9236,6 +10163,9 @@ def repeat_interleave_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RepeatInterleaveTensor", (repeats, output_size), out, stream)
 
@@ -9264,6 +10194,9 @@ def repeat_interleave_grad(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RepeatInterleaveGrad", (y_grad, repeats, axis), out, stream)
 
@@ -9294,6 +10227,9 @@ def unfold_grad(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UnfoldGrad", (grad_out, input_sizes, dim, size, step), out, stream)
 
@@ -9323,6 +10259,9 @@ def constant_pad_nd(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ConstantPadNd", (self, pad, value), out, stream)
 
@@ -9351,6 +10290,9 @@ def reflection_pad1d(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReflectionPad1d", (self, padding), out, stream)
 
@@ -9379,6 +10321,9 @@ def reflection_pad2d(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReflectionPad2d", (self, padding), out, stream)
 
@@ -9407,6 +10352,9 @@ def reflection_pad3d(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReflectionPad3d", (self, padding), out, stream)
 
@@ -9435,6 +10383,9 @@ def replication_pad1d(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReplicationPad1d", (self, padding), out, stream)
 
@@ -9463,6 +10414,9 @@ def replication_pad2d(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReplicationPad2d", (self, padding), out, stream)
 
@@ -9491,6 +10445,9 @@ def replication_pad3d(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReplicationPad3d", (self, padding), out, stream)
 
@@ -9521,6 +10478,9 @@ def circular_pad1d(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("CircularPad1d", (self, padding), out, stream)
 
@@ -9551,6 +10511,9 @@ def circular_pad2d(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("CircularPad2d", (self, padding), out, stream)
 
@@ -9581,6 +10544,9 @@ def circular_pad3d(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("CircularPad3d", (self, padding), out, stream)
 
@@ -9610,6 +10576,9 @@ def reflection_pad1d_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReflectionPad1dBackward", (grad_output, self, padding), out, stream)
 
@@ -9639,6 +10608,9 @@ def reflection_pad2d_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReflectionPad2dBackward", (grad_output, self, padding), out, stream)
 
@@ -9668,6 +10640,9 @@ def reflection_pad3d_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReflectionPad3dBackward", (grad_output, self, padding), out, stream)
 
@@ -9697,6 +10672,9 @@ def replication_pad1d_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReplicationPad1dBackward", (grad_output, self, padding), out, stream)
 
@@ -9726,6 +10704,9 @@ def replication_pad2d_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReplicationPad2dBackward", (grad_output, self, padding), out, stream)
 
@@ -9755,6 +10736,9 @@ def replication_pad3d_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReplicationPad3dBackward", (grad_output, self, padding), out, stream)
 
@@ -9784,6 +10768,9 @@ def circular_pad1d_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("CircularPad1dBackward", (grad_output, self, padding), out, stream)
 
@@ -9813,6 +10800,9 @@ def circular_pad2d_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("CircularPad2dBackward", (grad_output, self, padding), out, stream)
 
@@ -9842,6 +10832,9 @@ def circular_pad3d_backward(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             number or a shape does not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("CircularPad3dBackward", (grad_output, self, padding), out, stream)
 
@@ -9870,6 +10863,9 @@ def softmax(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Softmax", (self, dim), out, stream)
 
@@ -9898,6 +10894,9 @@ def log_softmax(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LogSoftmax", (self, dim), out, stream)
 
@@ -9926,6 +10925,9 @@ def softmax_backward(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("SoftmaxBackward", (grad_output, output, dim), out, stream)
 
@@ -9954,6 +10956,9 @@ def log_softmax_backward(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LogSoftmaxBackward", (grad_output, output, dim), out, stream)
 
@@ -9988,6 +10993,9 @@ def layer_norm(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LayerNorm", (input, normalized_shape, weight, bias, eps), out, stream)
 
@@ -10022,6 +11030,9 @@ def fast_layer_norm(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("FastLayerNorm", (input, normalized_shape, weight, bias, eps), out, stream)
 
@@ -10059,6 +11070,9 @@ def layer_norm_backward(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LayerNormBackward", (grad_out, input, normalized_shape, mean, rstd, weight, bias,
         output_mask), out, stream)
@@ -10091,6 +11105,9 @@ def rms_norm(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RmsNorm", (x, gamma, eps), out, stream)
 
@@ -10124,6 +11141,9 @@ def add_rms_norm(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AddRmsNorm", (x1, x2, gamma, eps), out, stream)
 
@@ -10154,6 +11174,9 @@ def rms_norm_grad(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RmsNormGrad", (dy, x, rstd, gamma), out, stream)
 
@@ -10191,6 +11214,9 @@ def group_norm(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("GroupNorm", (self, gamma, beta, n, c, hx_w, group, eps), out, stream)
 
@@ -10230,6 +11256,9 @@ def group_norm_backward(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("GroupNormBackward", (grad_out, input, mean, rstd, gamma, n, c, hx_w, group,
         output_mask), out, stream)
@@ -10271,6 +11300,9 @@ def batch_norm(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BatchNorm", (input, weight, bias, running_mean, running_var, training, momentum,
         eps), out, stream)
@@ -10312,6 +11344,9 @@ def batch_norm_backward(
             shapes do not fit each other or the other arguments, or the elements of an output may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("BatchNormBackward", (grad_out, input, weight, running_mean, running_var, save_mean,
         save_invstd, training, eps, output_mask), out, stream)
@@ -10352,6 +11387,9 @@ def apply_adam_wv2(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the shapes do not fit, or the
             elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ApplyAdamWV2", (var_ref, m_ref, v_ref, max_grad_norm_ref, grad, step, lr, beta1,
         beta2, weight_decay, eps, amsgrad, maximize), None, stream)
@@ -10385,6 +11423,9 @@ def amp_update_scale(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the shapes do not fit, or the
             elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AmpUpdateScale", (scale, tracker, found_inf, growth, backoff, interval), out,
         stream)
@@ -10414,6 +11455,9 @@ def foreach_copy(
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, a rank is above 8, or
             an output is too small.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachCopy", (x,), out, stream)
 
@@ -10445,6 +11489,9 @@ def foreach_sub_scalar(
             length, a rank is above 8, `scalar` has not exactly one element, or an output is too
             small.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ForeachSubScalar", (x, scalar), out, stream)
 
@@ -10475,6 +11522,9 @@ def inplace_put(
             `index` and `source` differ in element count, `self_ref` alone is empty, an input has
             over 2^32 elements and more than it spans, or the elements of `self_ref` may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplacePut", (self_ref, index, source, accumulate), None, stream)
 
@@ -10504,6 +11554,9 @@ def stack(
             promoted or cast, a rank, a shape or `dim` does not fit, or the elements of `out` may
             coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Stack", (tensors, dim), out, stream)
 
@@ -10527,6 +11580,9 @@ def inplace_zero(self_ref: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. The type is not supported, the descriptor is dead or
             malformed, or the view has over 2^32 elements and more than it spans.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceZero", (self_ref,), None, stream)
 
@@ -10559,6 +11615,9 @@ def add(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Add", (self, other, alpha), out, stream)
 
@@ -10590,6 +11649,9 @@ def adds(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Adds", (self, other, alpha), out, stream)
 
@@ -10617,6 +11679,9 @@ def inplace_add(self: A, other: ArrayLike, alpha: Number, *, stream: Stream | No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAdd", (self, other, alpha), None, stream)
 
@@ -10643,6 +11708,9 @@ def inplace_adds(self: A, other: Number, alpha: Number, *, stream: Stream | None
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAdds", (self, other, alpha), None, stream)
 
@@ -10675,6 +11743,9 @@ def sub(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Sub", (self, other, alpha), out, stream)
 
@@ -10706,6 +11777,9 @@ def subs(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Subs", (self, other, alpha), out, stream)
 
@@ -10733,6 +11807,9 @@ def inplace_sub(self: A, other: ArrayLike, alpha: Number, *, stream: Stream | No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceSub", (self, other, alpha), None, stream)
 
@@ -10759,6 +11836,9 @@ def inplace_subs(self: A, other: Number, alpha: Number, *, stream: Stream | None
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceSubs", (self, other, alpha), None, stream)
 
@@ -10788,6 +11868,9 @@ def mul(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Mul", (self, other), out, stream)
 
@@ -10816,6 +11899,9 @@ def muls(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Muls", (self, other), out, stream)
 
@@ -10841,6 +11927,9 @@ def inplace_mul(self: A, other: ArrayLike, *, stream: Stream | None = None) -> A
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceMul", (self, other), None, stream)
 
@@ -10865,6 +11954,9 @@ def inplace_muls(self: A, other: Number, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceMuls", (self, other), None, stream)
 
@@ -10894,6 +11986,9 @@ def div(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Div", (self, other), out, stream)
 
@@ -10922,6 +12017,9 @@ def divs(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Divs", (self, other), out, stream)
 
@@ -10947,6 +12045,9 @@ def inplace_div(self: A, other: ArrayLike, *, stream: Stream | None = None) -> A
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceDiv", (self, other), None, stream)
 
@@ -10971,6 +12072,9 @@ def inplace_divs(self: A, other: Number, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceDivs", (self, other), None, stream)
 
@@ -10996,6 +12100,9 @@ def rsqrt(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Rsqrt", (self,), out, stream)
 
@@ -11019,6 +12126,9 @@ def inplace_rsqrt(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceRsqrt", (self,), None, stream)
 
@@ -11044,6 +12154,9 @@ def sqrt(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Sqrt", (self,), out, stream)
 
@@ -11067,6 +12180,9 @@ def inplace_sqrt(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceSqrt", (self,), None, stream)
 
@@ -11092,6 +12208,9 @@ def reciprocal(self: ArrayLike, *, out: Array | None = None, stream: Stream | No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Reciprocal", (self,), out, stream)
 
@@ -11115,6 +12234,9 @@ def inplace_reciprocal(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceReciprocal", (self,), None, stream)
 
@@ -11140,6 +12262,9 @@ def abs(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Abs", (self,), out, stream)
 
@@ -11165,6 +12290,9 @@ def neg(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Neg", (self,), out, stream)
 
@@ -11190,6 +12318,9 @@ def sign(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Sign", (self,), out, stream)
 
@@ -11222,6 +12353,9 @@ def rsub(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Rsub", (self, other, alpha), out, stream)
 
@@ -11253,6 +12387,9 @@ def rsubs(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Rsubs", (self, other, alpha), out, stream)
 
@@ -11288,6 +12425,9 @@ def addcmul(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Addcmul", (self, tensor1, tensor2, value), out, stream)
 
@@ -11320,6 +12460,9 @@ def inplace_addcmul(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAddcmul", (self, tensor1, tensor2, value), None, stream)
 
@@ -11354,6 +12497,9 @@ def addcdiv(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Addcdiv", (self, tensor1, tensor2, value), out, stream)
 
@@ -11385,6 +12531,9 @@ def inplace_addcdiv(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceAddcdiv", (self, tensor1, tensor2, value), None, stream)
 
@@ -11414,6 +12563,9 @@ def lerp(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Lerp", (self, end, weight), out, stream)
 
@@ -11444,6 +12596,9 @@ def lerps(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Lerps", (self, end, weight), out, stream)
 
@@ -11469,6 +12624,9 @@ def inplace_lerp(self: A, end: ArrayLike, weight: ArrayLike, *, stream: Stream |
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLerp", (self, end, weight), None, stream)
 
@@ -11495,6 +12653,9 @@ def inplace_lerps(self: A, end: ArrayLike, weight: Number, *, stream: Stream | N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceLerps", (self, end, weight), None, stream)
 
@@ -11520,6 +12681,9 @@ def ceil(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Ceil", (self,), out, stream)
 
@@ -11543,6 +12707,9 @@ def inplace_ceil(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceCeil", (self,), None, stream)
 
@@ -11568,6 +12735,9 @@ def floor(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Floor", (self,), out, stream)
 
@@ -11591,6 +12761,9 @@ def inplace_floor(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceFloor", (self,), None, stream)
 
@@ -11616,6 +12789,9 @@ def trunc(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Trunc", (self,), out, stream)
 
@@ -11640,6 +12816,9 @@ def frac(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Frac", (self,), out, stream)
 
@@ -11663,6 +12842,9 @@ def inplace_frac(self: A, *, stream: Stream | None = None) -> A:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceFrac", (self,), None, stream)
 
@@ -11688,6 +12870,9 @@ def round(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Round", (self,), out, stream)
 
@@ -11716,6 +12901,9 @@ def round_decimals(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RoundDecimals", (self, decimals), out, stream)
 
@@ -11740,6 +12928,9 @@ def inplace_round_decimals(self: A, decimals: SupportsIndex, *, stream: Stream |
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceRoundDecimals", (self, decimals), None, stream)
 
@@ -11769,6 +12960,9 @@ def floor_divide(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("FloorDivide", (self, other), out, stream)
 
@@ -11798,6 +12992,9 @@ def floor_divides(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("FloorDivides", (self, other), out, stream)
 
@@ -11823,6 +13020,9 @@ def inplace_floor_divide(self: A, other: ArrayLike, *, stream: Stream | None = N
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceFloorDivide", (self, other), None, stream)
 
@@ -11848,6 +13048,9 @@ def inplace_floor_divides(self: A, other: Number, *, stream: Stream | None = Non
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceFloorDivides", (self, other), None, stream)
 
@@ -11877,6 +13080,9 @@ def remainder_tensor_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RemainderTensorTensor", (self, other), out, stream)
 
@@ -11906,6 +13112,9 @@ def remainder_tensor_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RemainderTensorScalar", (self, other), out, stream)
 
@@ -11934,6 +13143,9 @@ def remainder_scalar_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("RemainderScalarTensor", (self, other), out, stream)
 
@@ -11961,6 +13173,9 @@ def inplace_remainder_tensor_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceRemainderTensorTensor", (self, other), None, stream)
 
@@ -11986,6 +13201,9 @@ def inplace_remainder_tensor_scalar(self: A, other: Number, *, stream: Stream | 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceRemainderTensorScalar", (self, other), None, stream)
 
@@ -12015,6 +13233,9 @@ def fmod_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("FmodTensor", (self, other), out, stream)
 
@@ -12044,6 +13265,9 @@ def fmod_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("FmodScalar", (self, other), out, stream)
 
@@ -12069,6 +13293,9 @@ def inplace_fmod_tensor(self: A, other: ArrayLike, *, stream: Stream | None = No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceFmodTensor", (self, other), None, stream)
 
@@ -12094,6 +13321,9 @@ def inplace_fmod_scalar(self: A, other: Number, *, stream: Stream | None = None)
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceFmodScalar", (self, other), None, stream)
 
@@ -12126,6 +13356,9 @@ def div_mod(
         AclError: `ACLNN_ERR_PARAM_INVALID`. `mode` is unknown, a type is not supported, the result
             cannot be cast, the shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("DivMod", (self, other, mode), out, stream)
 
@@ -12158,6 +13391,9 @@ def div_mods(
         AclError: `ACLNN_ERR_PARAM_INVALID`. `mode` is unknown, a type is not supported, the result
             cannot be cast, the shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("DivMods", (self, other, mode), out, stream)
 
@@ -12187,6 +13423,9 @@ def inplace_div_mod(
         AclError: `ACLNN_ERR_PARAM_INVALID`. `mode` is unknown, a type is not supported, the result
             cannot be cast, the shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceDivMod", (self, other, mode), None, stream)
 
@@ -12216,6 +13455,9 @@ def inplace_div_mods(
         AclError: `ACLNN_ERR_PARAM_INVALID`. `mode` is unknown, a type is not supported, the result
             cannot be cast, the shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceDivMods", (self, other, mode), None, stream)
 
@@ -12256,6 +13498,9 @@ def max_pool2d_with_indices(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MaxPool2dWithIndices", (self, kernel, stride, padding, dilation, ceil_mode), out,
         stream)
@@ -12298,6 +13543,9 @@ def max_pool2d_with_indices_backward(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MaxPool2dWithIndicesBackward", (grad_output, self, indices, kernel, stride,
         padding, dilation, ceil_mode), out, stream)
@@ -12339,6 +13587,9 @@ def max_pool3d_with_argmax(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MaxPool3dWithArgmax", (self, kernel, stride, padding, dilation, ceil_mode), out,
         stream)
@@ -12381,6 +13632,9 @@ def max_pool3d_with_argmax_backward(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MaxPool3dWithArgmaxBackward", (grad_output, self, indices, kernel, stride, padding,
         dilation, ceil_mode), out, stream)
@@ -12424,6 +13678,9 @@ def max_pool2d_with_mask(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MaxPool2dWithMask", (self, kernel, stride, padding, dilation, ceil_mode), out,
         stream)
@@ -12467,6 +13724,9 @@ def max_pool2d_with_mask_backward(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MaxPool2dWithMaskBackward", (grad_output, self, mask, kernel, stride, padding,
         dilation, ceil_mode), out, stream)
@@ -12505,6 +13765,9 @@ def max_pool(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MaxPool", (self, kernel, strides, auto_pad, pads, dilations, ceil_mode), out,
         stream)
@@ -12536,6 +13799,9 @@ def adaptive_max_pool2d(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AdaptiveMaxPool2d", (self, output_size), out, stream)
 
@@ -12569,6 +13835,9 @@ def adaptive_max_pool2d_backward(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AdaptiveMaxPool2dBackward", (grad_output, self, indices), out, stream)
 
@@ -12599,6 +13868,9 @@ def adaptive_max_pool3d(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AdaptiveMaxPool3d", (self, output_size), out, stream)
 
@@ -12632,6 +13904,9 @@ def adaptive_max_pool3d_backward(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AdaptiveMaxPool3dBackward", (grad_output, self, indices), out, stream)
 
@@ -12672,6 +13947,9 @@ def avg_pool2d(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AvgPool2d", (self, kernel, stride, padding, ceil_mode, count_include_pad, divisor,
         cube_math_type), out, stream)
@@ -12713,6 +13991,9 @@ def avg_pool2d_backward(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AvgPool2dBackward", (grad_output, self, kernel, stride, padding, ceil_mode,
         count_include_pad, divisor, cube_math_type), out, stream)
@@ -12753,6 +14034,9 @@ def avg_pool3d(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AvgPool3d", (self, kernel, stride, padding, ceil_mode, count_include_pad, divisor),
         out, stream)
@@ -12793,6 +14077,9 @@ def avg_pool3d_backward(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AvgPool3dBackward", (grad_output, self, kernel, stride, padding, ceil_mode,
         count_include_pad, divisor), out, stream)
@@ -12823,6 +14110,9 @@ def adaptive_avg_pool2d(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AdaptiveAvgPool2d", (self, output_size), out, stream)
 
@@ -12853,6 +14143,9 @@ def adaptive_avg_pool2d_backward(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AdaptiveAvgPool2dBackward", (grad_output, self), out, stream)
 
@@ -12882,6 +14175,9 @@ def adaptive_avg_pool3d(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AdaptiveAvgPool3d", (self, output_size), out, stream)
 
@@ -12912,6 +14208,9 @@ def adaptive_avg_pool3d_backward(
             output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31
             - 1, and for a maximum, a plane with more elements than that.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AdaptiveAvgPool3dBackward", (grad_output, self), out, stream)
 
@@ -12943,6 +14242,9 @@ def inplace_uniform(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceUniform", (self, from_, to, seed, offset), None, stream)
 
@@ -12973,6 +14275,9 @@ def inplace_normal(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceNormal", (self, mean, std, seed, offset), None, stream)
 
@@ -13003,6 +14308,9 @@ def normal_float_float(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NormalFloatFloat", (mean, std, seed, offset), out, stream)
 
@@ -13033,6 +14341,9 @@ def normal_tensor_float(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NormalTensorFloat", (mean, std, seed, offset), out, stream)
 
@@ -13063,6 +14374,9 @@ def normal_tensor_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NormalTensorTensor", (mean, std, seed, offset), out, stream)
 
@@ -13093,6 +14407,9 @@ def normal_float_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NormalFloatTensor", (mean, std, seed, offset), out, stream)
 
@@ -13125,6 +14442,9 @@ def inplace_random(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceRandom", (self, from_, to, seed, offset), None, stream)
 
@@ -13155,6 +14475,9 @@ def randperm(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Randperm", (n, seed, offset), out, stream)
 
@@ -13184,6 +14507,9 @@ def inplace_bernoulli(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceBernoulli", (self, p, seed, offset), None, stream)
 
@@ -13214,6 +14540,9 @@ def inplace_bernoulli_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceBernoulliTensor", (self, p, seed, offset), None, stream)
 
@@ -13245,6 +14574,9 @@ def dropout_gen_mask(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("DropoutGenMask", (shape, p, seed, offset), out, stream)
 
@@ -13278,6 +14610,9 @@ def dropout_gen_mask_v2(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("DropoutGenMaskV2", (shape, p, seed, offset, dtype), out, stream)
 
@@ -13308,6 +14643,9 @@ def dropout_do_mask(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("DropoutDoMask", (self, mask, p), out, stream)
 
@@ -13341,6 +14679,9 @@ def multinomial(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
             shapes do not fit, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Multinomial", (self, samples, replacement, seed, offset), out, stream)
 
@@ -13371,6 +14712,9 @@ def reduce_sum(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReduceSum", (self, dims, keep_dims, dtype), out, stream)
 
@@ -13401,6 +14745,9 @@ def reduce_nansum(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ReduceNansum", (self, dims, keepdim, dtype), out, stream)
 
@@ -13430,6 +14777,9 @@ def prod(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Prod", (self, dtype), out, stream)
 
@@ -13462,6 +14812,9 @@ def prod_dim(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ProdDim", (self, dim, keepdim, dtype), out, stream)
 
@@ -13491,6 +14844,9 @@ def any(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Any", (self, dims, keepdim), out, stream)
 
@@ -13520,6 +14876,9 @@ def all(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("All", (self, dims, keepdim), out, stream)
 
@@ -13551,6 +14910,9 @@ def amax(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Amax", (self, dims, keepdim), out, stream)
 
@@ -13582,6 +14944,9 @@ def amin(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Amin", (self, dims, keepdim), out, stream)
 
@@ -13608,6 +14973,9 @@ def max(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = No
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Max", (self,), out, stream)
 
@@ -13634,6 +15002,9 @@ def min(self: ArrayLike, *, out: Array | None = None, stream: Stream | None = No
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Min", (self,), out, stream)
 
@@ -13666,6 +15037,9 @@ def aminmax(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Aminmax", (self, dims, keepdim), out, stream)
 
@@ -13698,6 +15072,9 @@ def aminmax_dim(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AminmaxDim", (self, dim, keepdim), out, stream)
 
@@ -13728,6 +15105,9 @@ def aminmax_all(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("AminmaxAll", (self,), out, stream)
 
@@ -13761,6 +15141,9 @@ def mean(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Mean", (self, dims, keepdim, dtype), out, stream)
 
@@ -13793,6 +15176,9 @@ def var_correction(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("VarCorrection", (self, dims, correction, keepdim), out, stream)
 
@@ -13827,6 +15213,9 @@ def var_mean(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("VarMean", (self, dims, correction, keepdim), out, stream)
 
@@ -13859,6 +15248,9 @@ def std(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Std", (self, dims, correction, keepdim), out, stream)
 
@@ -13893,6 +15285,9 @@ def std_mean_correction(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("StdMeanCorrection", (self, dims, correction, keepdim), out, stream)
 
@@ -13926,6 +15321,9 @@ def linalg_vector_norm(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LinalgVectorNorm", (self, ord, dims, keepdim, dtype), out, stream)
 
@@ -13958,6 +15356,9 @@ def norm(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Norm", (self, p, dims, keepdim), out, stream)
 
@@ -13989,6 +15390,9 @@ def log_sum_exp(
             axis is out of range or repeated, an output has another shape, or the elements of an
             output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("LogSumExp", (self, dims, keepdim), out, stream)
 
@@ -14016,7 +15420,9 @@ def bincount(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
             shape does not fit, `minlength` is negative, or the elements of `out` may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
-        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory. Strict
+            mode also refuses races, and other misuse of memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Bincount", (self, weights, minlength), out, stream)
 
@@ -14051,7 +15457,9 @@ def histc(
             `bins` is not positive, the range is reversed or not finite, `out` has another shape, or
             the elements of `out` may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
-        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory. Strict
+            mode also refuses races, and other misuse of memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Histc", (self, bins, min, max), out, stream)
 
@@ -14080,6 +15488,9 @@ def upsample_nearest1d(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearest1d", (self, output_size), out, stream)
 
@@ -14113,6 +15524,9 @@ def upsample_nearest1d_v2(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearest1dV2", (self, output_size, scale_w), out, stream)
 
@@ -14145,6 +15559,9 @@ def upsample_nearest1d_backward(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearest1dBackward", (grad_output, output_size, input_size, scale_w), out,
         stream)
@@ -14174,6 +15591,9 @@ def upsample_nearest2d(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearest2d", (self, output_size), out, stream)
 
@@ -14208,6 +15628,9 @@ def upsample_nearest2d_v2(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearest2dV2", (self, output_size, scale_h, scale_w), out, stream)
 
@@ -14241,6 +15664,9 @@ def upsample_nearest2d_backward(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearest2dBackward", (grad_output, output_size, input_size, scale_h,
         scale_w), out, stream)
@@ -14274,6 +15700,9 @@ def upsample_nearest3d(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearest3d", (self, output_size, scale_d, scale_h, scale_w), out, stream)
 
@@ -14308,6 +15737,9 @@ def upsample_nearest3d_backward(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearest3dBackward", (grad_output, output_size, input_size, scale_d,
         scale_h, scale_w), out, stream)
@@ -14339,6 +15771,9 @@ def upsample_nearest_exact1d(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearestExact1d", (self, output_size, scale_w), out, stream)
 
@@ -14371,6 +15806,9 @@ def upsample_nearest_exact1d_backward(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearestExact1dBackward", (grad_output, output_size, input_size, scale_w),
         out, stream)
@@ -14403,6 +15841,9 @@ def upsample_nearest_exact2d(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearestExact2d", (self, output_size, scale_h, scale_w), out, stream)
 
@@ -14436,6 +15877,9 @@ def upsample_nearest_exact2d_backward(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearestExact2dBackward", (grad_output, output_size, input_size, scale_h,
         scale_w), out, stream)
@@ -14470,6 +15914,9 @@ def upsample_nearest_exact3d(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearestExact3d", (self, output_size, scale_d, scale_h, scale_w), out,
         stream)
@@ -14505,6 +15952,9 @@ def upsample_nearest_exact3d_backward(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleNearestExact3dBackward", (grad_output, output_size, input_size, scale_d,
         scale_h, scale_w), out, stream)
@@ -14538,6 +15988,9 @@ def upsample_linear1d(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleLinear1d", (self, output_size, align_corners, scale_w), out, stream)
 
@@ -14572,6 +16025,9 @@ def upsample_linear1d_backward(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleLinear1dBackward", (grad_output, output_size, input_size, align_corners,
         scale_w), out, stream)
@@ -14607,6 +16063,9 @@ def upsample_bilinear2d(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleBilinear2d", (self, output_size, align_corners, scale_h, scale_w), out,
         stream)
@@ -14643,6 +16102,9 @@ def upsample_bilinear2d_backward(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleBilinear2dBackward", (grad_output, output_size, input_size, align_corners,
         scale_h, scale_w), out, stream)
@@ -14679,6 +16141,9 @@ def upsample_bilinear2d_backward_v2(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleBilinear2dBackwardV2", (grad_output, output_size, input_size,
         align_corners, scale_h, scale_w), out, stream)
@@ -14715,6 +16180,9 @@ def upsample_trilinear3d(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleTrilinear3d", (self, output_size, align_corners, scale_d, scale_h,
         scale_w), out, stream)
@@ -14753,6 +16221,9 @@ def upsample_trilinear3d_backward(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleTrilinear3dBackward", (grad_output, output_size, input_size, align_corners,
         scale_d, scale_h, scale_w), out, stream)
@@ -14787,6 +16258,9 @@ def upsample_bicubic2d(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleBicubic2d", (self, output_size, align_corners, scale_h, scale_w), out,
         stream)
@@ -14823,6 +16297,9 @@ def upsample_bicubic2d_backward(
             rank, a shape or an array does not fit, a spatial axis is empty, or the elements of
             `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UpsampleBicubic2dBackward", (grad_output, output_size, input_size, align_corners,
         scale_h, scale_w), out, stream)
@@ -14854,6 +16331,9 @@ def cumsum(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             axis is out of range, `out` has another shape, or the elements of `out` may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Cumsum", (self, dim, dtype), out, stream)
 
@@ -14884,6 +16364,9 @@ def cumprod(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             axis is out of range, `out` has another shape, or the elements of `out` may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Cumprod", (self, dim, dtype), out, stream)
 
@@ -14915,6 +16398,9 @@ def s_where(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("SWhere", (condition, self, other), out, stream)
 
@@ -14944,6 +16430,9 @@ def inplace_masked_fill_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceMaskedFillScalar", (self, mask, value), None, stream)
 
@@ -14973,6 +16462,9 @@ def inplace_masked_fill_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceMaskedFillTensor", (self, mask, value), None, stream)
 
@@ -15004,6 +16496,9 @@ def nan_to_num(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NanToNum", (self, nan, posinf, neginf), out, stream)
 
@@ -15032,6 +16527,9 @@ def inplace_nan_to_num(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceNanToNum", (self, nan, posinf, neginf), None, stream)
 
@@ -15061,6 +16559,9 @@ def maximum(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Maximum", (self, other), out, stream)
 
@@ -15090,6 +16591,9 @@ def minimum(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Minimum", (self, other), out, stream)
 
@@ -15119,6 +16623,9 @@ def clamp_min(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ClampMin", (self, min), out, stream)
 
@@ -15148,6 +16655,9 @@ def clamp_min_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ClampMinTensor", (self, min), out, stream)
 
@@ -15173,6 +16683,9 @@ def inplace_clamp_min_tensor(self: A, min: ArrayLike, *, stream: Stream | None =
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceClampMinTensor", (self, min), None, stream)
 
@@ -15202,6 +16715,9 @@ def clamp_max(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ClampMax", (self, max), out, stream)
 
@@ -15231,6 +16747,9 @@ def clamp_max_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ClampMaxTensor", (self, max), out, stream)
 
@@ -15256,6 +16775,9 @@ def inplace_clamp_max(self: A, max: Number, *, stream: Stream | None = None) -> 
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceClampMax", (self, max), None, stream)
 
@@ -15281,6 +16803,9 @@ def inplace_clamp_max_tensor(self: A, max: ArrayLike, *, stream: Stream | None =
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
             shapes do not fit, a number is out of range, or the elements of the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("InplaceClampMaxTensor", (self, max), None, stream)
 
@@ -15312,6 +16837,9 @@ def clamp(
             is not supported, the result cannot be cast, the shapes do not fit, or the elements of
             the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Clamp", (self, min, max), out, stream)
 
@@ -15343,6 +16871,9 @@ def clamp_tensor(
             is not supported, the result cannot be cast, the shapes do not fit, or the elements of
             the output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ClampTensor", (self, min, max), out, stream)
 
@@ -15376,6 +16907,9 @@ def sort(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Sort", (self, stable, dim, descending), out, stream)
 
@@ -15405,6 +16939,9 @@ def argsort(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Argsort", (self, dim, descending), out, stream)
 
@@ -15440,6 +16977,9 @@ def topk(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Topk", (self, k, dim, largest, sorted), out, stream)
 
@@ -15469,6 +17009,9 @@ def arg_max(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ArgMax", (self, dim, keepdim), out, stream)
 
@@ -15498,6 +17041,9 @@ def arg_min(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("ArgMin", (self, dim, keepdim), out, stream)
 
@@ -15529,6 +17075,9 @@ def max_dim(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MaxDim", (self, dim, keepdim), out, stream)
 
@@ -15560,6 +17109,9 @@ def min_dim(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MinDim", (self, dim, keepdim), out, stream)
 
@@ -15590,6 +17142,9 @@ def cummax(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Cummax", (self, dim), out, stream)
 
@@ -15620,6 +17175,9 @@ def cummin(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Cummin", (self, dim), out, stream)
 
@@ -15652,6 +17210,9 @@ def kthvalue(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Kthvalue", (self, k, dim, keepdim), out, stream)
 
@@ -15684,6 +17245,9 @@ def median_dim(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("MedianDim", (self, dim, keepdim), out, stream)
 
@@ -15716,6 +17280,9 @@ def nan_median_dim(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NanMedianDim", (self, dim, keepdim), out, stream)
 
@@ -15740,6 +17307,9 @@ def median(self: ArrayLike, *, out: Array | None = None, stream: Stream | None =
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Median", (self,), out, stream)
 
@@ -15764,6 +17334,9 @@ def nan_median(self: ArrayLike, *, out: Array | None = None, stream: Stream | No
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("NanMedian", (self,), out, stream)
 
@@ -15797,7 +17370,9 @@ def unique(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
-        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory. Strict
+            mode also refuses races, and other misuse of memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Unique", (self, sorted, return_inverse), out, stream)
 
@@ -15834,7 +17409,9 @@ def unique2(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
-        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory. Strict
+            mode also refuses races, and other misuse of memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Unique2", (self, sorted, return_inverse, return_counts), out, stream)
 
@@ -15870,7 +17447,9 @@ def unique_dim(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
-        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory. Strict
+            mode also refuses races, and other misuse of memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UniqueDim", (self, sorted, return_inverse, dim), out, stream)
 
@@ -15907,7 +17486,9 @@ def unique_consecutive(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
-        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory. Strict
+            mode also refuses races, and other misuse of memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("UniqueConsecutive", (self, return_inverse, return_counts, dim), out, stream)
 
@@ -15942,7 +17523,9 @@ def search_sorted(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
-        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory. Strict
+            mode also refuses races, and other misuse of memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("SearchSorted", (sorted_sequence, self, out_int32, right, sorter), out, stream)
 
@@ -15976,7 +17559,9 @@ def search_sorteds(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
-        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. , or data is misaligned or leaves its memory. Strict
+            mode also refuses races, and other misuse of memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("SearchSorteds", (sorted_sequence, self, out_int32, right, sorter), out, stream)
 
@@ -16004,6 +17589,9 @@ def equal(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("Equal", (self, other), out, stream)
 
@@ -16034,6 +17622,9 @@ def is_in_scalar_tensor(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("IsInScalarTensor", (element, test_elements, assume_unique, invert), out, stream)
 
@@ -16064,5 +17655,8 @@ def is_in_tensor_scalar(
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
             number is out of range, a shape does not fit, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Strict mode also refuses races, and other misuse of
+            memory or descriptors.
+        AclError: `ACL_ERROR_RT_STREAM_CONTEXT`. Strict mode: the stream is another context's.
     """
     return call("IsInTensorScalar", (elements, test_element, assume_unique, invert), out, stream)

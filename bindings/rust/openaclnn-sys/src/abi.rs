@@ -1499,6 +1499,7 @@ unsafe extern "C" {
     ///
     /// - `ACL_SUCCESS`: Done.
     /// - `ACL_ERROR_REPEAT_FINALIZE`: It was finalised already.
+    /// - `ACLNN_ERR_PARAM_INVALID`: Strict mode: queued work failed. It is finalised all the same.
     pub fn aclFinalize() -> aclError;
 
     /// Undoes one aclInit(), and finalises the runtime after the last.
@@ -1569,7 +1570,7 @@ unsafe extern "C" {
 
     /// Undoes one aclrtSetDevice(). The last waits for queued work.
     ///
-    /// On the CPU back end streams and memory stay alive. Outside strict mode, a device that has
+    /// Outside strict mode, the CPU back end keeps streams and memory alive, and a device that has
     /// been set may be reset more often than that.
     ///
     /// # Arguments
@@ -2255,7 +2256,8 @@ unsafe extern "C" {
     /// - `ACL_SUCCESS`: Done.
     /// - `ACL_ERROR_INVALID_PARAM`: `devPtr` is NULL.
     /// - `ACL_ERROR_RT_PARAM_INVALID`: `count` exceeds `maxCount`, the range leaves its block or,
-    ///   in strict mode, the fill races with queued work.
+    ///   in strict mode, the memory is neither device nor pinned, or the fill races with queued
+    ///   work.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     pub fn aclrtMemset(devPtr: *mut c_void, maxCount: usize, value: i32, count: usize) -> aclError;
 
@@ -2274,7 +2276,8 @@ unsafe extern "C" {
     /// - `ACL_SUCCESS`: Done.
     /// - `ACL_ERROR_INVALID_PARAM`: `devPtr` is NULL.
     /// - `ACL_ERROR_RT_PARAM_INVALID`: `count` exceeds `maxCount`, the range leaves its block or,
-    ///   in strict mode, a fill of other memory races with queued work.
+    ///   in strict mode, the memory is neither device nor pinned, or the fill races with queued
+    ///   work.
     /// - `ACL_ERROR_RT_INVALID_HANDLE`: `stream` is not a live stream.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
@@ -3697,8 +3700,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAbs(
         workspace: *mut c_void,
@@ -3755,8 +3760,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAcos(
         workspace: *mut c_void,
@@ -3810,8 +3817,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAcos(
         workspace: *mut c_void,
@@ -3868,8 +3877,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAcosh(
         workspace: *mut c_void,
@@ -3923,8 +3934,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAcosh(
         workspace: *mut c_void,
@@ -3985,8 +3998,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAdaptiveAvgPool2d(
         workspace: *mut c_void,
@@ -4048,8 +4063,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAdaptiveAvgPool2dBackward(
         workspace: *mut c_void,
@@ -4110,8 +4127,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAdaptiveAvgPool3d(
         workspace: *mut c_void,
@@ -4173,8 +4192,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAdaptiveAvgPool3dBackward(
         workspace: *mut c_void,
@@ -4238,8 +4259,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAdaptiveMaxPool2d(
         workspace: *mut c_void,
@@ -4307,8 +4330,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index lies outside its plane, or data is misaligned or
-    ///   leaves its memory.
+    ///   leaves its memory. Strict mode also refuses races, and other misuse of memory or
+    ///   descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAdaptiveMaxPool2dBackward(
         workspace: *mut c_void,
@@ -4372,8 +4397,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAdaptiveMaxPool3d(
         workspace: *mut c_void,
@@ -4441,8 +4468,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index lies outside its plane, or data is misaligned or
-    ///   leaves its memory.
+    ///   leaves its memory. Strict mode also refuses races, and other misuse of memory or
+    ///   descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAdaptiveMaxPool3dBackward(
         workspace: *mut c_void,
@@ -4505,8 +4534,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAdd(
         workspace: *mut c_void,
@@ -4568,8 +4599,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAdds(
         workspace: *mut c_void,
@@ -4629,8 +4662,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAdd(
         workspace: *mut c_void,
@@ -4689,8 +4724,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAdds(
         workspace: *mut c_void,
@@ -4757,8 +4794,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAddRmsNorm(
         workspace: *mut c_void,
@@ -4829,8 +4868,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAddbmm(
         workspace: *mut c_void,
@@ -4899,8 +4940,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAddbmm(
         workspace: *mut c_void,
@@ -4966,8 +5009,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAddcdiv(
         workspace: *mut c_void,
@@ -5032,8 +5077,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAddcdiv(
         workspace: *mut c_void,
@@ -5100,8 +5147,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAddcmul(
         workspace: *mut c_void,
@@ -5167,8 +5216,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAddcmul(
         workspace: *mut c_void,
@@ -5239,8 +5290,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAddmm(
         workspace: *mut c_void,
@@ -5308,8 +5361,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAddmm(
         workspace: *mut c_void,
@@ -5380,8 +5435,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAddmv(
         workspace: *mut c_void,
@@ -5448,8 +5505,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAddr(
         workspace: *mut c_void,
@@ -5513,8 +5572,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAddr(
         workspace: *mut c_void,
@@ -5574,8 +5635,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAll(
         workspace: *mut c_void,
@@ -5637,8 +5700,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAmax(
         workspace: *mut c_void,
@@ -5700,8 +5765,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAmin(
         workspace: *mut c_void,
@@ -5765,8 +5832,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAminmax(
         workspace: *mut c_void,
@@ -5825,8 +5894,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAminmaxAll(
         workspace: *mut c_void,
@@ -5889,8 +5960,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAminmaxDim(
         workspace: *mut c_void,
@@ -5957,8 +6030,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAmpUpdateScale(
         workspace: *mut c_void,
@@ -6018,8 +6093,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAny(
         workspace: *mut c_void,
@@ -6098,8 +6175,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnApplyAdamWV2(
         workspace: *mut c_void,
@@ -6160,8 +6239,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnArange(
         workspace: *mut c_void,
@@ -6222,8 +6303,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnArgMax(
         workspace: *mut c_void,
@@ -6284,8 +6367,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnArgMin(
         workspace: *mut c_void,
@@ -6346,8 +6431,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnArgsort(
         workspace: *mut c_void,
@@ -6404,8 +6491,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAsin(
         workspace: *mut c_void,
@@ -6459,8 +6548,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAsin(
         workspace: *mut c_void,
@@ -6517,8 +6608,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAsinh(
         workspace: *mut c_void,
@@ -6572,8 +6665,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAsinh(
         workspace: *mut c_void,
@@ -6630,8 +6725,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAtan(
         workspace: *mut c_void,
@@ -6685,8 +6782,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAtan(
         workspace: *mut c_void,
@@ -6746,8 +6845,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAtan2(
         workspace: *mut c_void,
@@ -6804,8 +6905,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAtan2(
         workspace: *mut c_void,
@@ -6862,8 +6965,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAtanh(
         workspace: *mut c_void,
@@ -6917,8 +7022,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAtanh(
         workspace: *mut c_void,
@@ -6996,8 +7103,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAvgPool2dBackward(
         workspace: *mut c_void,
@@ -7070,8 +7179,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAvgPool3d(
         workspace: *mut c_void,
@@ -7147,8 +7258,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAvgPool3dBackward(
         workspace: *mut c_void,
@@ -7223,8 +7336,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAvgPool2d(
         workspace: *mut c_void,
@@ -7295,8 +7410,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBaddbmm(
         workspace: *mut c_void,
@@ -7366,8 +7483,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceBaddbmm(
         workspace: *mut c_void,
@@ -7431,8 +7550,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBatchMatMul(
         workspace: *mut c_void,
@@ -7508,8 +7629,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBatchNorm(
         workspace: *mut c_void,
@@ -7590,8 +7713,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBatchNormBackward(
         workspace: *mut c_void,
@@ -7653,8 +7778,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceBernoulli(
         workspace: *mut c_void,
@@ -7718,8 +7845,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an element of `p` is not in \[0, 1], or data is misaligned
-    ///   or leaves its memory.
+    ///   or leaves its memory. Strict mode also refuses races, and other misuse of memory or
+    ///   descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceBernoulliTensor(
         workspace: *mut c_void,
@@ -7785,8 +7914,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an element of `self` or `target` is not in \[0, 1], or data
-    ///   is misaligned or leaves its memory.
+    ///   is misaligned or leaves its memory. Strict mode also refuses races, and other misuse of
+    ///   memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBinaryCrossEntropy(
         workspace: *mut c_void,
@@ -7854,8 +7985,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBinaryCrossEntropyBackward(
         workspace: *mut c_void,
@@ -7921,8 +8054,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBinaryCrossEntropyWithLogits(
         workspace: *mut c_void,
@@ -7993,8 +8128,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBinaryCrossEntropyWithLogitsBackward(
         workspace: *mut c_void,
@@ -8054,8 +8191,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, An element of `self` is negative, or `out` has no bin for
-    ///   it., or data is misaligned or leaves its memory.
+    ///   it., or data is misaligned or leaves its memory. Strict mode also refuses races, and other
+    ///   misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBincount(
         workspace: *mut c_void,
@@ -8115,8 +8254,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBitwiseAndTensor(
         workspace: *mut c_void,
@@ -8176,8 +8317,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBitwiseAndScalar(
         workspace: *mut c_void,
@@ -8235,8 +8378,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceBitwiseAndTensor(
         workspace: *mut c_void,
@@ -8294,8 +8439,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceBitwiseAndScalar(
         workspace: *mut c_void,
@@ -8351,8 +8498,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBitwiseNot(
         workspace: *mut c_void,
@@ -8412,8 +8561,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBitwiseOrTensor(
         workspace: *mut c_void,
@@ -8473,8 +8624,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBitwiseOrScalar(
         workspace: *mut c_void,
@@ -8534,8 +8687,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBitwiseXorTensor(
         workspace: *mut c_void,
@@ -8595,8 +8750,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBitwiseXorScalar(
         workspace: *mut c_void,
@@ -8654,8 +8811,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceBitwiseXorTensor(
         workspace: *mut c_void,
@@ -8713,8 +8872,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceBitwiseXorScalar(
         workspace: *mut c_void,
@@ -8776,8 +8937,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCast(
         workspace: *mut c_void,
@@ -8838,8 +9001,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCat(
         workspace: *mut c_void,
@@ -8896,8 +9061,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCeil(
         workspace: *mut c_void,
@@ -8951,8 +9118,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceCeil(
         workspace: *mut c_void,
@@ -9014,8 +9183,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCircularPad1d(
         workspace: *mut c_void,
@@ -9077,8 +9248,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCircularPad1dBackward(
         workspace: *mut c_void,
@@ -9140,8 +9313,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCircularPad2d(
         workspace: *mut c_void,
@@ -9203,8 +9378,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCircularPad2dBackward(
         workspace: *mut c_void,
@@ -9266,8 +9443,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCircularPad3d(
         workspace: *mut c_void,
@@ -9329,8 +9508,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCircularPad3dBackward(
         workspace: *mut c_void,
@@ -9390,8 +9571,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnClampMin(
         workspace: *mut c_void,
@@ -9453,8 +9636,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnClampMinTensor(
         workspace: *mut c_void,
@@ -9513,8 +9698,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceClampMinTensor(
         workspace: *mut c_void,
@@ -9574,8 +9761,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnClampMax(
         workspace: *mut c_void,
@@ -9637,8 +9826,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnClampMaxTensor(
         workspace: *mut c_void,
@@ -9697,8 +9888,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceClampMax(
         workspace: *mut c_void,
@@ -9757,8 +9950,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceClampMaxTensor(
         workspace: *mut c_void,
@@ -9821,8 +10016,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnClamp(
         workspace: *mut c_void,
@@ -9883,8 +10080,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnClampTensor(
         workspace: *mut c_void,
@@ -9945,8 +10144,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnConstantPadNd(
         workspace: *mut c_void,
@@ -10032,8 +10233,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnConvolution(
         workspace: *mut c_void,
@@ -10129,8 +10332,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnConvolutionBackward(
         workspace: *mut c_void,
@@ -10188,8 +10393,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceCopy(
         workspace: *mut c_void,
@@ -10246,8 +10453,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCos(
         workspace: *mut c_void,
@@ -10301,8 +10510,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceCos(
         workspace: *mut c_void,
@@ -10359,8 +10570,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCosh(
         workspace: *mut c_void,
@@ -10414,8 +10627,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceCosh(
         workspace: *mut c_void,
@@ -10477,8 +10692,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCummax(
         workspace: *mut c_void,
@@ -10540,8 +10757,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCummin(
         workspace: *mut c_void,
@@ -10603,8 +10822,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCumprod(
         workspace: *mut c_void,
@@ -10666,8 +10887,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCumsum(
         workspace: *mut c_void,
@@ -10727,8 +10950,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnDiv(
         workspace: *mut c_void,
@@ -10787,8 +11012,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnDivs(
         workspace: *mut c_void,
@@ -10845,8 +11072,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceDiv(
         workspace: *mut c_void,
@@ -10902,8 +11131,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceDivs(
         workspace: *mut c_void,
@@ -10967,8 +11198,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnDivMod(
         workspace: *mut c_void,
@@ -11032,8 +11264,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnDivMods(
         workspace: *mut c_void,
@@ -11095,8 +11328,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceDivMod(
         workspace: *mut c_void,
@@ -11159,8 +11393,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceDivMods(
         workspace: *mut c_void,
@@ -11220,8 +11455,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnDot(
         workspace: *mut c_void,
@@ -11282,8 +11519,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnDropoutDoMask(
         workspace: *mut c_void,
@@ -11347,8 +11586,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnDropoutGenMask(
         workspace: *mut c_void,
@@ -11415,8 +11656,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnDropoutGenMaskV2(
         workspace: *mut c_void,
@@ -11482,8 +11725,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnElu(
         workspace: *mut c_void,
@@ -11547,8 +11792,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceElu(
         workspace: *mut c_void,
@@ -11618,8 +11865,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnEluBackward(
         workspace: *mut c_void,
@@ -11678,8 +11927,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnEmbedding(
         workspace: *mut c_void,
@@ -11746,8 +11996,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnEmbeddingDenseBackward(
         workspace: *mut c_void,
@@ -11809,8 +12060,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnEmbeddingRenorm(
         workspace: *mut c_void,
@@ -11870,8 +12122,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnEqScalar(
         workspace: *mut c_void,
@@ -11930,8 +12184,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceEqScalar(
         workspace: *mut c_void,
@@ -11992,8 +12248,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnEqTensor(
         workspace: *mut c_void,
@@ -12053,8 +12311,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceEqTensor(
         workspace: *mut c_void,
@@ -12112,8 +12372,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnEqual(
         workspace: *mut c_void,
@@ -12170,8 +12432,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnErf(
         workspace: *mut c_void,
@@ -12225,8 +12489,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceErf(
         workspace: *mut c_void,
@@ -12283,8 +12549,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnErfc(
         workspace: *mut c_void,
@@ -12338,8 +12606,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceErfc(
         workspace: *mut c_void,
@@ -12396,8 +12666,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnErfinv(
         workspace: *mut c_void,
@@ -12452,8 +12724,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceErfinv(
         workspace: *mut c_void,
@@ -12510,8 +12784,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnExp(
         workspace: *mut c_void,
@@ -12565,8 +12841,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceExp(
         workspace: *mut c_void,
@@ -12623,8 +12901,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnExp2(
         workspace: *mut c_void,
@@ -12678,8 +12958,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceExp2(
         workspace: *mut c_void,
@@ -12736,8 +13018,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnExpm1(
         workspace: *mut c_void,
@@ -12791,8 +13075,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceExpm1(
         workspace: *mut c_void,
@@ -12848,8 +13134,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnEye(
         workspace: *mut c_void,
@@ -12917,8 +13205,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnFastLayerNorm(
         workspace: *mut c_void,
@@ -12975,8 +13265,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceFillScalar(
         workspace: *mut c_void,
@@ -13032,8 +13324,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceFillTensor(
         workspace: *mut c_void,
@@ -13139,8 +13433,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnFlashAttentionScore(
         workspace: *mut c_void,
@@ -13254,8 +13550,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnFlashAttentionScoreGrad(
         workspace: *mut c_void,
@@ -13313,8 +13611,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnFlip(
         workspace: *mut c_void,
@@ -13371,8 +13671,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnFloor(
         workspace: *mut c_void,
@@ -13426,8 +13728,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceFloor(
         workspace: *mut c_void,
@@ -13488,8 +13792,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnFloorDivide(
         workspace: *mut c_void,
@@ -13550,8 +13855,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnFloorDivides(
         workspace: *mut c_void,
@@ -13611,8 +13917,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceFloorDivide(
         workspace: *mut c_void,
@@ -13672,8 +13979,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceFloorDivides(
         workspace: *mut c_void,
@@ -13734,8 +14042,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnFmodTensor(
         workspace: *mut c_void,
@@ -13796,8 +14105,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnFmodScalar(
         workspace: *mut c_void,
@@ -13857,8 +14167,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceFmodTensor(
         workspace: *mut c_void,
@@ -13918,8 +14229,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceFmodScalar(
         workspace: *mut c_void,
@@ -13978,8 +14290,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAbs(
         workspace: *mut c_void,
@@ -14039,8 +14353,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAcos(
         workspace: *mut c_void,
@@ -14109,8 +14425,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAddList(
         workspace: *mut c_void,
@@ -14177,8 +14494,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAddListV2(
         workspace: *mut c_void,
@@ -14243,8 +14562,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAddScalar(
         workspace: *mut c_void,
@@ -14308,8 +14628,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAddScalarList(
         workspace: *mut c_void,
@@ -14372,8 +14694,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAddScalarV2(
         workspace: *mut c_void,
@@ -14446,8 +14770,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAddcdivScalar(
         workspace: *mut c_void,
@@ -14520,8 +14845,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAddcdivScalarList(
         workspace: *mut c_void,
@@ -14593,8 +14919,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAddcdivScalarV2(
         workspace: *mut c_void,
@@ -14667,8 +14995,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAddcmulScalar(
         workspace: *mut c_void,
@@ -14741,8 +15070,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAddcmulScalarList(
         workspace: *mut c_void,
@@ -14814,8 +15144,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAddcmulScalarV2(
         workspace: *mut c_void,
@@ -14875,8 +15207,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAsin(
         workspace: *mut c_void,
@@ -14936,8 +15270,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachAtan(
         workspace: *mut c_void,
@@ -14994,8 +15330,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachCopy(
         workspace: *mut c_void,
@@ -15055,8 +15393,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachCos(
         workspace: *mut c_void,
@@ -15116,8 +15456,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachCosh(
         workspace: *mut c_void,
@@ -15182,8 +15524,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachDivList(
         workspace: *mut c_void,
@@ -15249,8 +15593,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachDivScalar(
         workspace: *mut c_void,
@@ -15315,8 +15660,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachDivScalarList(
         workspace: *mut c_void,
@@ -15380,8 +15727,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachDivScalarV2(
         workspace: *mut c_void,
@@ -15441,8 +15790,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachErf(
         workspace: *mut c_void,
@@ -15502,8 +15853,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachErfc(
         workspace: *mut c_void,
@@ -15563,8 +15916,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachExp(
         workspace: *mut c_void,
@@ -15624,8 +15979,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachExpm1(
         workspace: *mut c_void,
@@ -15692,8 +16049,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachLerpList(
         workspace: *mut c_void,
@@ -15761,8 +16120,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachLerpScalar(
         workspace: *mut c_void,
@@ -15822,8 +16183,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachLog(
         workspace: *mut c_void,
@@ -15883,8 +16246,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachLog10(
         workspace: *mut c_void,
@@ -15944,8 +16309,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachLog1p(
         workspace: *mut c_void,
@@ -16005,8 +16372,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachLog2(
         workspace: *mut c_void,
@@ -16070,8 +16439,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachMaximumList(
         workspace: *mut c_void,
@@ -16136,8 +16507,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachMaximumScalar(
         workspace: *mut c_void,
@@ -16201,8 +16573,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachMaximumScalarList(
         workspace: *mut c_void,
@@ -16265,8 +16639,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachMaximumScalarV2(
         workspace: *mut c_void,
@@ -16330,8 +16706,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachMinimumList(
         workspace: *mut c_void,
@@ -16396,8 +16774,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachMinimumScalar(
         workspace: *mut c_void,
@@ -16461,8 +16840,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachMinimumScalarList(
         workspace: *mut c_void,
@@ -16525,8 +16906,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachMinimumScalarV2(
         workspace: *mut c_void,
@@ -16590,8 +16973,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachMulList(
         workspace: *mut c_void,
@@ -16656,8 +17041,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachMulScalar(
         workspace: *mut c_void,
@@ -16721,8 +17107,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachMulScalarList(
         workspace: *mut c_void,
@@ -16785,8 +17173,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachMulScalarV2(
         workspace: *mut c_void,
@@ -16845,8 +17235,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachNeg(
         workspace: *mut c_void,
@@ -16906,8 +17298,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachNonFiniteCheckAndUnscale(
         workspace: *mut c_void,
@@ -16966,8 +17360,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachNorm(
         workspace: *mut c_void,
@@ -17032,8 +17428,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachPowList(
         workspace: *mut c_void,
@@ -17098,8 +17496,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachPowScalar(
         workspace: *mut c_void,
@@ -17163,8 +17562,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachPowScalarAndTensor(
         workspace: *mut c_void,
@@ -17228,8 +17629,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachPowScalarList(
         workspace: *mut c_void,
@@ -17293,8 +17696,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachPowScalarV2(
         workspace: *mut c_void,
@@ -17356,8 +17761,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachReciprocal(
         workspace: *mut c_void,
@@ -17422,8 +17829,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachRoundOffNumber(
         workspace: *mut c_void,
@@ -17487,8 +17895,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachRoundOffNumberV2(
         workspace: *mut c_void,
@@ -17550,8 +17960,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachSigmoid(
         workspace: *mut c_void,
@@ -17610,8 +18022,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachSign(
         workspace: *mut c_void,
@@ -17671,8 +18085,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachSin(
         workspace: *mut c_void,
@@ -17732,8 +18148,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachSinh(
         workspace: *mut c_void,
@@ -17793,8 +18211,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachSqrt(
         workspace: *mut c_void,
@@ -17863,8 +18283,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachSubList(
         workspace: *mut c_void,
@@ -17931,8 +18352,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachSubListV2(
         workspace: *mut c_void,
@@ -17994,8 +18417,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachSubScalar(
         workspace: *mut c_void,
@@ -18059,8 +18484,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachSubScalarList(
         workspace: *mut c_void,
@@ -18123,8 +18550,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachSubScalarV2(
         workspace: *mut c_void,
@@ -18184,8 +18613,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachTan(
         workspace: *mut c_void,
@@ -18245,8 +18676,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachTanh(
         workspace: *mut c_void,
@@ -18301,8 +18734,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachZeroInplace(
         workspace: *mut c_void,
@@ -18358,8 +18793,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnFrac(
         workspace: *mut c_void,
@@ -18413,8 +18850,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceFrac(
         workspace: *mut c_void,
@@ -18553,8 +18992,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnFusedInferAttentionScoreV2(
         workspace: *mut c_void,
@@ -18618,8 +19059,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGather(
         workspace: *mut c_void,
@@ -18682,8 +19124,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGatherV2(
         workspace: *mut c_void,
@@ -18743,8 +19186,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGeScalar(
         workspace: *mut c_void,
@@ -18803,8 +19248,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceGeScalar(
         workspace: *mut c_void,
@@ -18865,8 +19312,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGeTensor(
         workspace: *mut c_void,
@@ -18926,8 +19375,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceGeTensor(
         workspace: *mut c_void,
@@ -18990,8 +19441,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGeGluV3(
         workspace: *mut c_void,
@@ -19047,8 +19500,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGelu(
         workspace: *mut c_void,
@@ -19106,8 +19561,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGeluBackward(
         workspace: *mut c_void,
@@ -19168,8 +19625,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGeluBackwardV2(
         workspace: *mut c_void,
@@ -19225,8 +19684,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGeluV2(
         workspace: *mut c_void,
@@ -19285,8 +19746,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGer(
         workspace: *mut c_void,
@@ -19342,8 +19805,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGlu(
         workspace: *mut c_void,
@@ -19402,8 +19867,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGluBackward(
         workspace: *mut c_void,
@@ -19476,8 +19943,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGroupNorm(
         workspace: *mut c_void,
@@ -19557,8 +20026,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGroupNormBackward(
         workspace: *mut c_void,
@@ -19618,8 +20089,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGtScalar(
         workspace: *mut c_void,
@@ -19678,8 +20151,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceGtScalar(
         workspace: *mut c_void,
@@ -19740,8 +20215,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGtTensor(
         workspace: *mut c_void,
@@ -19801,8 +20278,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceGtTensor(
         workspace: *mut c_void,
@@ -19858,8 +20337,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnHardsigmoid(
         workspace: *mut c_void,
@@ -19915,8 +20396,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceHardsigmoid(
         workspace: *mut c_void,
@@ -19976,8 +20459,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnHardsigmoidBackward(
         workspace: *mut c_void,
@@ -20033,8 +20518,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnHardswish(
         workspace: *mut c_void,
@@ -20090,8 +20577,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceHardswish(
         workspace: *mut c_void,
@@ -20151,8 +20640,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnHardswishBackward(
         workspace: *mut c_void,
@@ -20212,8 +20703,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnHardswishBackwardV2(
         workspace: *mut c_void,
@@ -20276,8 +20769,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnHardtanh(
         workspace: *mut c_void,
@@ -20339,8 +20834,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceHardtanh(
         workspace: *mut c_void,
@@ -20406,8 +20903,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnHardtanhBackward(
         workspace: *mut c_void,
@@ -20474,8 +20973,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, The range is that of the elements, and is not finite., or
-    ///   data is misaligned or leaves its memory.
+    ///   data is misaligned or leaves its memory. Strict mode also refuses races, and other misuse
+    ///   of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnHistc(
         workspace: *mut c_void,
@@ -20543,8 +21044,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIm2col(
         workspace: *mut c_void,
@@ -20617,8 +21120,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIm2colBackward(
         workspace: *mut c_void,
@@ -20684,8 +21189,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIndex(
         workspace: *mut c_void,
@@ -20752,8 +21258,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIndexAdd(
         workspace: *mut c_void,
@@ -20818,8 +21325,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIndexCopy(
         workspace: *mut c_void,
@@ -20883,8 +21391,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceIndexCopy(
         workspace: *mut c_void,
@@ -20947,8 +21456,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIndexFill(
         workspace: *mut c_void,
@@ -21011,8 +21521,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceIndexFill(
         workspace: *mut c_void,
@@ -21076,8 +21587,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIndexFillTensor(
         workspace: *mut c_void,
@@ -21139,8 +21651,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceIndexFillTensor(
         workspace: *mut c_void,
@@ -21212,8 +21725,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIndexPutImpl(
         workspace: *mut c_void,
@@ -21274,8 +21788,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIndexSelect(
         workspace: *mut c_void,
@@ -21341,8 +21856,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIsClose(
         workspace: *mut c_void,
@@ -21400,8 +21917,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIsFinite(
         workspace: *mut c_void,
@@ -21465,8 +21984,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIsInScalarTensor(
         workspace: *mut c_void,
@@ -21531,8 +22052,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIsInTensorScalar(
         workspace: *mut c_void,
@@ -21590,8 +22113,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIsNegInf(
         workspace: *mut c_void,
@@ -21649,8 +22174,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIsPosInf(
         workspace: *mut c_void,
@@ -21710,8 +22237,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnKlDiv(
         workspace: *mut c_void,
@@ -21777,8 +22306,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnKlDivBackward(
         workspace: *mut c_void,
@@ -21845,8 +22376,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnKlDivTargetBackward(
         workspace: *mut c_void,
@@ -21912,8 +22445,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnKthvalue(
         workspace: *mut c_void,
@@ -21971,8 +22506,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnL1Loss(
         workspace: *mut c_void,
@@ -22037,8 +22574,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnL1LossBackward(
         workspace: *mut c_void,
@@ -22105,8 +22644,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLayerNorm(
         workspace: *mut c_void,
@@ -22182,8 +22723,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLayerNormBackward(
         workspace: *mut c_void,
@@ -22243,8 +22786,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLeScalar(
         workspace: *mut c_void,
@@ -22303,8 +22848,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLeScalar(
         workspace: *mut c_void,
@@ -22365,8 +22912,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLeTensor(
         workspace: *mut c_void,
@@ -22426,8 +22975,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLeTensor(
         workspace: *mut c_void,
@@ -22487,8 +23038,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLeakyRelu(
         workspace: *mut c_void,
@@ -22548,8 +23101,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLeakyRelu(
         workspace: *mut c_void,
@@ -22616,8 +23171,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLeakyReluBackward(
         workspace: *mut c_void,
@@ -22676,8 +23233,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLeftShift(
         workspace: *mut c_void,
@@ -22736,8 +23295,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLeftShifts(
         workspace: *mut c_void,
@@ -22797,8 +23358,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLerp(
         workspace: *mut c_void,
@@ -22860,8 +23423,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLerps(
         workspace: *mut c_void,
@@ -22919,8 +23484,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLerp(
         workspace: *mut c_void,
@@ -22980,8 +23547,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLerps(
         workspace: *mut c_void,
@@ -23050,8 +23619,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLinalgVectorNorm(
         workspace: *mut c_void,
@@ -23111,8 +23682,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLinspace(
         workspace: *mut c_void,
@@ -23169,8 +23742,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLog(
         workspace: *mut c_void,
@@ -23224,8 +23799,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLog(
         workspace: *mut c_void,
@@ -23282,8 +23859,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLog10(
         workspace: *mut c_void,
@@ -23337,8 +23916,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLog10(
         workspace: *mut c_void,
@@ -23395,8 +23976,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLog1p(
         workspace: *mut c_void,
@@ -23450,8 +24033,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLog1p(
         workspace: *mut c_void,
@@ -23508,8 +24093,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLog2(
         workspace: *mut c_void,
@@ -23563,8 +24150,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLog2(
         workspace: *mut c_void,
@@ -23620,8 +24209,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogSigmoid(
         workspace: *mut c_void,
@@ -23679,8 +24270,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogSigmoidForward(
         workspace: *mut c_void,
@@ -23740,8 +24333,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogSigmoidBackward(
         workspace: *mut c_void,
@@ -23799,8 +24394,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogSoftmax(
         workspace: *mut c_void,
@@ -23860,8 +24457,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogSoftmaxBackward(
         workspace: *mut c_void,
@@ -23923,8 +24522,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogSumExp(
         workspace: *mut c_void,
@@ -23985,8 +24586,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogicalAnd(
         workspace: *mut c_void,
@@ -24046,8 +24649,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLogicalAnd(
         workspace: *mut c_void,
@@ -24105,8 +24710,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogicalNot(
         workspace: *mut c_void,
@@ -24163,8 +24770,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLogicalNot(
         workspace: *mut c_void,
@@ -24225,8 +24834,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogicalOr(
         workspace: *mut c_void,
@@ -24286,8 +24897,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLogicalOr(
         workspace: *mut c_void,
@@ -24348,8 +24961,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogicalXor(
         workspace: *mut c_void,
@@ -24408,8 +25023,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogit(
         workspace: *mut c_void,
@@ -24470,8 +25087,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogitGrad(
         workspace: *mut c_void,
@@ -24531,8 +25150,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLtScalar(
         workspace: *mut c_void,
@@ -24591,8 +25212,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLtScalar(
         workspace: *mut c_void,
@@ -24653,8 +25276,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLtTensor(
         workspace: *mut c_void,
@@ -24714,8 +25339,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceLtTensor(
         workspace: *mut c_void,
@@ -24777,8 +25404,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceMaskedFillScalar(
         workspace: *mut c_void,
@@ -24841,8 +25470,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceMaskedFillTensor(
         workspace: *mut c_void,
@@ -24903,8 +25533,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, `source` has too few elements, or data is misaligned or
-    ///   leaves its memory.
+    ///   leaves its memory. Strict mode also refuses races, and other misuse of memory or
+    ///   descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceMaskedScatter(
         workspace: *mut c_void,
@@ -24966,8 +25598,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, the result does not fit in `out`, or the descriptor of
-    ///   `out` has been destroyed, or data is misaligned or leaves its memory.
+    ///   `out` has been destroyed, or data is misaligned or leaves its memory. Strict mode also
+    ///   refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMaskedSelect(
         workspace: *mut c_void,
@@ -25031,8 +25665,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMatmul(
         workspace: *mut c_void,
@@ -25089,8 +25725,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMax(
         workspace: *mut c_void,
@@ -25154,8 +25792,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMaxDim(
         workspace: *mut c_void,
@@ -25227,8 +25867,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMaxPool(
         workspace: *mut c_void,
@@ -25306,8 +25948,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMaxPool2dWithIndices(
         workspace: *mut c_void,
@@ -25388,8 +26032,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index lies outside its plane, or data is misaligned or
-    ///   leaves its memory.
+    ///   leaves its memory. Strict mode also refuses races, and other misuse of memory or
+    ///   descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMaxPool2dWithIndicesBackward(
         workspace: *mut c_void,
@@ -25468,8 +26114,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMaxPool2dWithMask(
         workspace: *mut c_void,
@@ -25550,8 +26198,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index lies outside its plane, or data is misaligned or
-    ///   leaves its memory.
+    ///   leaves its memory. Strict mode also refuses races, and other misuse of memory or
+    ///   descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMaxPool2dWithMaskBackward(
         workspace: *mut c_void,
@@ -25629,8 +26279,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMaxPool3dWithArgmax(
         workspace: *mut c_void,
@@ -25711,8 +26363,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index lies outside its plane, or data is misaligned or
-    ///   leaves its memory.
+    ///   leaves its memory. Strict mode also refuses races, and other misuse of memory or
+    ///   descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMaxPool3dWithArgmaxBackward(
         workspace: *mut c_void,
@@ -25772,8 +26426,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMaximum(
         workspace: *mut c_void,
@@ -25838,8 +26494,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMean(
         workspace: *mut c_void,
@@ -25896,8 +26554,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMedian(
         workspace: *mut c_void,
@@ -25962,8 +26622,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMedianDim(
         workspace: *mut c_void,
@@ -26020,8 +26682,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMin(
         workspace: *mut c_void,
@@ -26085,8 +26749,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMinDim(
         workspace: *mut c_void,
@@ -26146,8 +26812,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMinimum(
         workspace: *mut c_void,
@@ -26203,8 +26871,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMish(
         workspace: *mut c_void,
@@ -26258,8 +26928,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceMish(
         workspace: *mut c_void,
@@ -26317,8 +26989,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMishBackward(
         workspace: *mut c_void,
@@ -26382,8 +27056,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMm(
         workspace: *mut c_void,
@@ -26441,8 +27117,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMseLoss(
         workspace: *mut c_void,
@@ -26506,8 +27184,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMseLossBackward(
         workspace: *mut c_void,
@@ -26567,8 +27247,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMul(
         workspace: *mut c_void,
@@ -26627,8 +27309,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMuls(
         workspace: *mut c_void,
@@ -26685,8 +27369,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceMul(
         workspace: *mut c_void,
@@ -26742,8 +27428,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceMuls(
         workspace: *mut c_void,
@@ -26809,8 +27497,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a weight is negative or not finite, or a row has only
-    ///   zeros, or data is misaligned or leaves its memory.
+    ///   zeros, or data is misaligned or leaves its memory. Strict mode also refuses races, and
+    ///   other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMultinomial(
         workspace: *mut c_void,
@@ -26873,8 +27563,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMv(
         workspace: *mut c_void,
@@ -26930,8 +27622,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNanMedian(
         workspace: *mut c_void,
@@ -26996,8 +27690,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNanMedianDim(
         workspace: *mut c_void,
@@ -27060,8 +27756,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNanToNum(
         workspace: *mut c_void,
@@ -27123,8 +27821,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceNanToNum(
         workspace: *mut c_void,
@@ -27184,8 +27884,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNeScalar(
         workspace: *mut c_void,
@@ -27244,8 +27946,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceNeScalar(
         workspace: *mut c_void,
@@ -27306,8 +28010,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNeTensor(
         workspace: *mut c_void,
@@ -27367,8 +28073,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceNeTensor(
         workspace: *mut c_void,
@@ -27425,8 +28133,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNeg(
         workspace: *mut c_void,
@@ -27494,8 +28204,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a target is no class, or data is misaligned or leaves its
-    ///   memory.
+    ///   memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNLLLoss(
         workspace: *mut c_void,
@@ -27564,8 +28275,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a target is no class, or data is misaligned or leaves its
-    ///   memory.
+    ///   memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNLLLoss2d(
         workspace: *mut c_void,
@@ -27638,8 +28350,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a target is no class, or data is misaligned or leaves its
-    ///   memory.
+    ///   memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNLLLoss2dBackward(
         workspace: *mut c_void,
@@ -27712,8 +28425,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a target is no class, or data is misaligned or leaves its
-    ///   memory.
+    ///   memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNLLLossBackward(
         workspace: *mut c_void,
@@ -27772,8 +28486,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, the result does not fit in `out`, or the descriptor of
-    ///   `out` has been destroyed, or data is misaligned or leaves its memory.
+    ///   `out` has been destroyed, or data is misaligned or leaves its memory. Strict mode also
+    ///   refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNonzero(
         workspace: *mut c_void,
@@ -27832,8 +28548,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, the result does not fit in `out`, or the descriptor of
-    ///   `out` has been destroyed, or data is misaligned or leaves its memory.
+    ///   `out` has been destroyed, or data is misaligned or leaves its memory. Strict mode also
+    ///   refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNonzeroV2(
         workspace: *mut c_void,
@@ -27897,8 +28615,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNorm(
         workspace: *mut c_void,
@@ -27960,8 +28680,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceNormal(
         workspace: *mut c_void,
@@ -28024,8 +28746,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNormalFloatFloat(
         workspace: *mut c_void,
@@ -28088,8 +28812,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNormalTensorFloat(
         workspace: *mut c_void,
@@ -28154,8 +28880,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an element of `std` is negative or NaN, or data is
-    ///   misaligned or leaves its memory.
+    ///   misaligned or leaves its memory. Strict mode also refuses races, and other misuse of
+    ///   memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNormalTensorTensor(
         workspace: *mut c_void,
@@ -28220,8 +28948,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an element of `std` is negative or NaN, or data is
-    ///   misaligned or leaves its memory.
+    ///   misaligned or leaves its memory. Strict mode also refuses races, and other misuse of
+    ///   memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNormalFloatTensor(
         workspace: *mut c_void,
@@ -28286,8 +29016,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a class is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnOneHot(
         workspace: *mut c_void,
@@ -28339,8 +29070,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceOne(
         workspace: *mut c_void,
@@ -28399,8 +29132,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnPermute(
         workspace: *mut c_void,
@@ -28462,8 +29197,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnPowTensorScalar(
         workspace: *mut c_void,
@@ -28522,8 +29259,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplacePowTensorScalar(
         workspace: *mut c_void,
@@ -28584,8 +29323,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnPowScalarTensor(
         workspace: *mut c_void,
@@ -28647,8 +29388,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnPowTensorTensor(
         workspace: *mut c_void,
@@ -28707,8 +29450,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplacePowTensorTensor(
         workspace: *mut c_void,
@@ -28768,8 +29513,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnProd(
         workspace: *mut c_void,
@@ -28833,8 +29580,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnProdDim(
         workspace: *mut c_void,
@@ -28898,8 +29647,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceRandom(
         workspace: *mut c_void,
@@ -28959,8 +29710,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRandperm(
         workspace: *mut c_void,
@@ -29017,8 +29770,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReciprocal(
         workspace: *mut c_void,
@@ -29074,8 +29829,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceReciprocal(
         workspace: *mut c_void,
@@ -29138,8 +29895,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReduceNansum(
         workspace: *mut c_void,
@@ -29202,8 +29961,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReduceSum(
         workspace: *mut c_void,
@@ -29264,8 +30025,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReflectionPad1d(
         workspace: *mut c_void,
@@ -29327,8 +30090,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReflectionPad1dBackward(
         workspace: *mut c_void,
@@ -29389,8 +30154,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReflectionPad2d(
         workspace: *mut c_void,
@@ -29452,8 +30219,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReflectionPad2dBackward(
         workspace: *mut c_void,
@@ -29514,8 +30283,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReflectionPad3d(
         workspace: *mut c_void,
@@ -29577,8 +30348,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReflectionPad3dBackward(
         workspace: *mut c_void,
@@ -29641,8 +30414,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRemainderTensorTensor(
         workspace: *mut c_void,
@@ -29705,8 +30479,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRemainderTensorScalar(
         workspace: *mut c_void,
@@ -29768,8 +30543,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRemainderScalarTensor(
         workspace: *mut c_void,
@@ -29829,8 +30605,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceRemainderTensorTensor(
         workspace: *mut c_void,
@@ -29890,8 +30667,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceRemainderTensorScalar(
         workspace: *mut c_void,
@@ -29949,8 +30727,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRepeat(
         workspace: *mut c_void,
@@ -30014,8 +30794,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRepeatInterleaveIntWithDim(
         workspace: *mut c_void,
@@ -30077,8 +30859,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRepeatInterleaveInt(
         workspace: *mut c_void,
@@ -30143,8 +30927,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a count is negative, or their sum is not the length that it
-    ///   should be, or data is misaligned or leaves its memory.
+    ///   should be, or data is misaligned or leaves its memory. Strict mode also refuses races, and
+    ///   other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRepeatInterleaveWithDim(
         workspace: *mut c_void,
@@ -30207,8 +30993,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a count is negative, or their sum is not the length that it
-    ///   should be, or data is misaligned or leaves its memory.
+    ///   should be, or data is misaligned or leaves its memory. Strict mode also refuses races, and
+    ///   other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRepeatInterleave(
         workspace: *mut c_void,
@@ -30267,8 +31055,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a count is negative, or their sum is not the length that it
-    ///   should be, or data is misaligned or leaves its memory.
+    ///   should be, or data is misaligned or leaves its memory. Strict mode also refuses races, and
+    ///   other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRepeatInterleaveTensor(
         workspace: *mut c_void,
@@ -30331,8 +31121,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, a count is negative, or their sum is not the length that it
-    ///   should be, or data is misaligned or leaves its memory.
+    ///   should be, or data is misaligned or leaves its memory. Strict mode also refuses races, and
+    ///   other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRepeatInterleaveGrad(
         workspace: *mut c_void,
@@ -30393,8 +31185,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReplicationPad1d(
         workspace: *mut c_void,
@@ -30456,8 +31250,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReplicationPad1dBackward(
         workspace: *mut c_void,
@@ -30518,8 +31314,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReplicationPad2d(
         workspace: *mut c_void,
@@ -30581,8 +31379,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReplicationPad2dBackward(
         workspace: *mut c_void,
@@ -30643,8 +31443,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReplicationPad3d(
         workspace: *mut c_void,
@@ -30706,8 +31508,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReplicationPad3dBackward(
         workspace: *mut c_void,
@@ -30766,8 +31570,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRightShift(
         workspace: *mut c_void,
@@ -30828,8 +31634,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRoll(
         workspace: *mut c_void,
@@ -30886,8 +31694,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRound(
         workspace: *mut c_void,
@@ -30946,8 +31756,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRoundDecimals(
         workspace: *mut c_void,
@@ -31005,8 +31817,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceRoundDecimals(
         workspace: *mut c_void,
@@ -31063,8 +31877,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRsqrt(
         workspace: *mut c_void,
@@ -31118,8 +31934,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceRsqrt(
         workspace: *mut c_void,
@@ -31182,8 +32000,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRsub(
         workspace: *mut c_void,
@@ -31245,8 +32065,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRsubs(
         workspace: *mut c_void,
@@ -31308,8 +32130,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSWhere(
         workspace: *mut c_void,
@@ -31378,8 +32202,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, An element of `sorter` is out of range., or data is
-    ///   misaligned or leaves its memory.
+    ///   misaligned or leaves its memory. Strict mode also refuses races, and other misuse of
+    ///   memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSearchSorted(
         workspace: *mut c_void,
@@ -31448,8 +32274,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, An element of `sorter` is out of range., or data is
-    ///   misaligned or leaves its memory.
+    ///   misaligned or leaves its memory. Strict mode also refuses races, and other misuse of
+    ///   memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSearchSorteds(
         workspace: *mut c_void,
@@ -31506,8 +32334,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSigmoid(
         workspace: *mut c_void,
@@ -31563,8 +32393,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceSigmoid(
         workspace: *mut c_void,
@@ -31621,8 +32453,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSign(
         workspace: *mut c_void,
@@ -31680,8 +32514,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSignbit(
         workspace: *mut c_void,
@@ -31738,8 +32574,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSin(
         workspace: *mut c_void,
@@ -31793,8 +32631,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceSin(
         workspace: *mut c_void,
@@ -31851,8 +32691,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSinh(
         workspace: *mut c_void,
@@ -31906,8 +32748,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceSinh(
         workspace: *mut c_void,
@@ -31972,8 +32816,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSlice(
         workspace: *mut c_void,
@@ -32040,8 +32886,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSort(
         workspace: *mut c_void,
@@ -32098,8 +32946,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSqrt(
         workspace: *mut c_void,
@@ -32153,8 +33003,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceSqrt(
         workspace: *mut c_void,
@@ -32216,8 +33068,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnStack(
         workspace: *mut c_void,
@@ -32281,8 +33135,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnStd(
         workspace: *mut c_void,
@@ -32351,8 +33207,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnStdMeanCorrection(
         workspace: *mut c_void,
@@ -32415,8 +33273,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSub(
         workspace: *mut c_void,
@@ -32478,8 +33338,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSubs(
         workspace: *mut c_void,
@@ -32539,8 +33401,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceSub(
         workspace: *mut c_void,
@@ -32599,8 +33463,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceSubs(
         workspace: *mut c_void,
@@ -32657,8 +33523,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnTan(
         workspace: *mut c_void,
@@ -32712,8 +33580,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceTan(
         workspace: *mut c_void,
@@ -32770,8 +33640,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnTanh(
         workspace: *mut c_void,
@@ -32825,8 +33697,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceTanh(
         workspace: *mut c_void,
@@ -32896,8 +33770,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnTopk(
         workspace: *mut c_void,
@@ -32967,8 +33843,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnTriangularSolve(
         workspace: *mut c_void,
@@ -33026,8 +33904,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnTril(
         workspace: *mut c_void,
@@ -33082,8 +33962,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceTril(
         workspace: *mut c_void,
@@ -33141,8 +34023,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnTriu(
         workspace: *mut c_void,
@@ -33197,8 +34081,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceTriu(
         workspace: *mut c_void,
@@ -33255,8 +34141,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnTrunc(
         workspace: *mut c_void,
@@ -33319,8 +34207,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUnfoldGrad(
         workspace: *mut c_void,
@@ -33384,8 +34274,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceUniform(
         workspace: *mut c_void,
@@ -33451,8 +34343,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, An output has too little room, or its descriptor has been
-    ///   destroyed., or data is misaligned or leaves its memory.
+    ///   destroyed., or data is misaligned or leaves its memory. Strict mode also refuses races,
+    ///   and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUnique(
         workspace: *mut c_void,
@@ -33523,8 +34417,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, An output has too little room, or its descriptor has been
-    ///   destroyed., or data is misaligned or leaves its memory.
+    ///   destroyed., or data is misaligned or leaves its memory. Strict mode also refuses races,
+    ///   and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUnique2(
         workspace: *mut c_void,
@@ -33598,8 +34494,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, An output has too little room, or its descriptor has been
-    ///   destroyed., or data is misaligned or leaves its memory.
+    ///   destroyed., or data is misaligned or leaves its memory. Strict mode also refuses races,
+    ///   and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUniqueConsecutive(
         workspace: *mut c_void,
@@ -33670,8 +34568,10 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, An output has too little room, or its descriptor has been
-    ///   destroyed., or data is misaligned or leaves its memory.
+    ///   destroyed., or data is misaligned or leaves its memory. Strict mode also refuses races,
+    ///   and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUniqueDim(
         workspace: *mut c_void,
@@ -33736,8 +34636,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnVarCorrection(
         workspace: *mut c_void,
@@ -33804,8 +34706,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnVarMean(
         workspace: *mut c_void,
@@ -33866,8 +34770,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnXLogYTensor(
         workspace: *mut c_void,
@@ -33929,8 +34835,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnXLogYScalarOther(
         workspace: *mut c_void,
@@ -33992,8 +34900,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnXLogYScalarSelf(
         workspace: *mut c_void,
@@ -34052,8 +34962,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceXLogYScalarOther(
         workspace: *mut c_void,
@@ -34106,8 +35018,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceZero(
         workspace: *mut c_void,
@@ -34169,8 +35083,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplacePut(
         workspace: *mut c_void,
@@ -34227,8 +35142,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRelu(
         workspace: *mut c_void,
@@ -34282,8 +35199,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceRelu(
         workspace: *mut c_void,
@@ -34345,8 +35264,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRmsNorm(
         workspace: *mut c_void,
@@ -34409,8 +35330,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRmsNormGrad(
         workspace: *mut c_void,
@@ -34473,8 +35396,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRotaryPositionEmbedding(
         workspace: *mut c_void,
@@ -34548,8 +35473,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnScatter(
         workspace: *mut c_void,
@@ -34622,8 +35548,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceScatter(
         workspace: *mut c_void,
@@ -34695,8 +35622,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnScatterValue(
         workspace: *mut c_void,
@@ -34768,8 +35696,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceScatterValue(
         workspace: *mut c_void,
@@ -34838,8 +35767,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnScatterAdd(
         workspace: *mut c_void,
@@ -34899,8 +35829,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSigmoidBackward(
         workspace: *mut c_void,
@@ -34956,8 +35888,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSilu(
         workspace: *mut c_void,
@@ -35015,8 +35949,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSiluBackward(
         workspace: *mut c_void,
@@ -35076,8 +36012,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSmoothL1Loss(
         workspace: *mut c_void,
@@ -35144,8 +36082,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSmoothL1LossBackward(
         workspace: *mut c_void,
@@ -35203,8 +36143,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSoftmax(
         workspace: *mut c_void,
@@ -35264,8 +36206,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSoftmaxBackward(
         workspace: *mut c_void,
@@ -35326,8 +36270,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSoftmaxCrossEntropyWithLogits(
         workspace: *mut c_void,
@@ -35391,8 +36337,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSoftplus(
         workspace: *mut c_void,
@@ -35459,8 +36407,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSoftplusBackward(
         workspace: *mut c_void,
@@ -35516,8 +36466,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSwiGlu(
         workspace: *mut c_void,
@@ -35577,8 +36529,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSwiGluGrad(
         workspace: *mut c_void,
@@ -35638,8 +36592,9 @@ unsafe extern "C" {
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
     ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
-    ///   its memory.
+    ///   its memory. Strict mode also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnTake(
         workspace: *mut c_void,
@@ -35697,8 +36652,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnTanhBackward(
         workspace: *mut c_void,
@@ -35763,8 +36720,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnThreshold(
         workspace: *mut c_void,
@@ -35828,8 +36787,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceThreshold(
         workspace: *mut c_void,
@@ -35895,8 +36856,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnThresholdBackward(
         workspace: *mut c_void,
@@ -35953,8 +36916,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnTransMatmulWeight(
         workspace: *mut c_void,
@@ -36023,8 +36988,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleBicubic2d(
         workspace: *mut c_void,
@@ -36095,8 +37062,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleBicubic2dBackward(
         workspace: *mut c_void,
@@ -36165,8 +37134,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleBilinear2d(
         workspace: *mut c_void,
@@ -36237,8 +37208,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleBilinear2dBackward(
         workspace: *mut c_void,
@@ -36309,8 +37282,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleBilinear2dBackwardV2(
         workspace: *mut c_void,
@@ -36376,8 +37351,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleLinear1d(
         workspace: *mut c_void,
@@ -36446,8 +37423,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleLinear1dBackward(
         workspace: *mut c_void,
@@ -36507,8 +37486,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearest1d(
         workspace: *mut c_void,
@@ -36574,8 +37555,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearest1dBackward(
         workspace: *mut c_void,
@@ -36641,8 +37624,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearest1dV2(
         workspace: *mut c_void,
@@ -36702,8 +37687,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearest2d(
         workspace: *mut c_void,
@@ -36771,8 +37758,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearest2dBackward(
         workspace: *mut c_void,
@@ -36840,8 +37829,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearest2dV2(
         workspace: *mut c_void,
@@ -36908,8 +37899,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearest3d(
         workspace: *mut c_void,
@@ -36979,8 +37972,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearest3dBackward(
         workspace: *mut c_void,
@@ -37043,8 +38038,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearestExact1d(
         workspace: *mut c_void,
@@ -37110,8 +38107,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearestExact1dBackward(
         workspace: *mut c_void,
@@ -37176,8 +38175,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearestExact2d(
         workspace: *mut c_void,
@@ -37245,8 +38246,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearestExact2dBackward(
         workspace: *mut c_void,
@@ -37314,8 +38317,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearestExact3d(
         workspace: *mut c_void,
@@ -37385,8 +38390,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleNearestExact3dBackward(
         workspace: *mut c_void,
@@ -37457,8 +38464,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleTrilinear3d(
         workspace: *mut c_void,
@@ -37531,8 +38540,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnUpsampleTrilinear3dBackward(
         workspace: *mut c_void,
@@ -37612,8 +38623,10 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory. Strict mode
+    ///   also refuses races, and other misuse of memory or descriptors.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_STREAM_CONTEXT`: Strict mode: the stream is another context's.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnWeightQuantBatchMatmulV2(
         workspace: *mut c_void,
