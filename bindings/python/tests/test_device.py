@@ -97,9 +97,16 @@ def test_no_export_has_a_negative_stride():
     tensor = DeviceTensor(floats(1, 2, 3))
     with pytest.raises(BufferError, match="reversed"):
         tensor[::-1].__dlpack__()
-    copied = np.from_dlpack(tensor[::-1], copy=True)
-    assert (copied.tolist(), copied.strides) == ([3, 2, 1], (4,))
     assert np.from_dlpack(tensor[:1:-1]).tolist() == [3]
+
+
+@pytest.mark.skipif(views.HAS_DEVICE, reason="the host cannot reach a device's memory")
+@pytest.mark.skipif(
+    np.lib.NumpyVersion(np.__version__) < "2.1.0", reason="from_dlpack cannot ask for a copy"
+)
+def test_a_reversed_view_is_exported_as_a_copy():
+    copied = np.from_dlpack(DeviceTensor(floats(1, 2, 3))[::-1], copy=True)
+    assert (copied.tolist(), copied.strides) == ([3, 2, 1], (4,))
 
 
 @pytest.mark.skipif(not views.HAS_DEVICE, reason="the memory is the host's")
