@@ -10,12 +10,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from generator.headers import parse
-from generator.model import Named, Type
+from generator.model import Array, Named, Type
 
 
 def spell(c_type: Type) -> str:
     if isinstance(c_type, Named):
         return c_type.name
+    if isinstance(c_type, Array):
+        return f"{spell(c_type.of)}[{c_type.length}]"
     pointee = spell(c_type.to)
     if not c_type.const:
         return f"{pointee}*"
