@@ -71,6 +71,12 @@ Status copy_now(const Side& dst, const Side& src) {
   return kOk;
 }
 
+// The work is allocated first: GCC 11 leaks the members of an aggregate if a later one throws.
+Task task_of(const char* call, std::initializer_list<Access> accesses,
+             std::function<Status()> work) {
+  return {.call = call, .accesses = accesses, .work = std::move(work)};
+}
+
 size_t hash_of(const void* bytes, size_t size) {
   return std::hash<std::string_view>()({static_cast<const char*>(bytes), size});
 }
@@ -132,7 +138,7 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
     cpu::move_bytes(target, source, count);
     return kOk;
   };
-  TRY(queue->enqueue({.call = __func__, .accesses = {from.access(), to.access()}, .work = work}));
+  TRY(queue->enqueue(task_of(__func__, {from.access(), to.access()}, work)));
   guard_if_pinned(to, turn, __func__, *queue);
   return kOk;
 }
@@ -179,7 +185,7 @@ aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t c
     std::memset(target, value, count);
     return kOk;
   };
-  TRY(queue->enqueue({.call = __func__, .accesses = {side.access()}, .work = work}));
+  TRY(queue->enqueue(task_of(__func__, {side.access()}, work)));
   guard_if_pinned(side, turn, __func__, *queue);
   return kOk;
 }
