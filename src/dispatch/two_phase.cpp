@@ -1,9 +1,7 @@
 #include "dispatch/two_phase.h"
 
-#include <algorithm>
 #include <array>
 
-#include "backend/addresses.h"
 #include "core/messages.h"
 #include "dispatch/arguments.h"
 #include "dispatch/boundary.h"

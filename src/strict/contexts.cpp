@@ -58,9 +58,11 @@ Status finish_and_end(aclrtContext context, const char* call) {
   return finished;
 }
 
-void end_runtime(const char* call) noexcept {
+Status finish_and_end_all(const char* call) {
+  const Status finished = synchronize_all(nullptr);
   while (!device().contexts.empty()) end_context(device().contexts.begin()->first, call);
   device().is_initialised = device().is_default = false;
+  return finished;
 }
 
 }  // namespace
@@ -116,9 +118,7 @@ aclError aclInit(const char* configPath) {
 
 aclError aclFinalize() {
   TRY(cpu::aclFinalize());
-  const Status finished = synchronize_all(nullptr);
-  end_runtime(__func__);
-  return finished;
+  return finish_and_end_all(__func__);
 }
 
 aclError aclFinalizeReference(uint64_t* refCount) {
@@ -126,9 +126,7 @@ aclError aclFinalizeReference(uint64_t* refCount) {
   TRY(cpu::aclFinalizeReference(&left));
   if (refCount != nullptr) *refCount = left;
   if (left > 0) return kOk;
-  const Status finished = synchronize_all(nullptr);
-  end_runtime(__func__);
-  return finished;
+  return finish_and_end_all(__func__);
 }
 
 aclError aclrtSetDevice(int32_t deviceId) {
