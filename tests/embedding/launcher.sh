@@ -29,10 +29,13 @@ gives() {
 gives 0 '<a b><><--strict><$x><\*>' run printf '<%s>' 'a b' '' --strict '$x' '*'
 gives 0 input run -- cat <<<input
 gives 42 '' run sh -c 'exit 42'
-gives 127 '*no-such-command*' run no-such-command
+gives 127 'openaclnn-run: no-such-command: command not found' run no-such-command
+gives 127 'openaclnn-run: ./no-such-file: command not found' run ./no-such-file
 gives 0 same bash -c 'exec run sh -c "[ \$\$ = $$ ] && echo same"'
 gives 0 "$(grep SigIgn /proc/self/status)" run grep SigIgn /proc/self/status
 gives 0 'Usage: openaclnn-run*--soc*' run --help
+version=$(sed -n 's/^Version: //p' "$tree/../../pkgconfig/openaclnn.pc")
+gives 0 "openaclnn $version" run --version
 gives 2 '*command is missing*' run --strict
 gives 2 '*no option --fast*' run --fast true
 gives 2 '*--soc needs*' run --soc
@@ -44,7 +47,7 @@ gives 0 "<a b><><--leaks>$clean" run --strict sh -c 'printf "<%s>" "$@"; echo' -
 gives 0 "input$clean" run --strict cat <<<input
 gives 0 "closed$clean" bash -c 'run --strict echo closed <&-'
 gives 42 "${clean:1}" run --strict sh -c 'exit 42'
-gives 127 "*no-such-command*$clean" run --strict no-such-command
+gives 127 'openaclnn-run: no-such-command: command not found' run --strict no-such-command
 gives 126 "*$clean" run --strict "$scratch"
 gives 0 "$(grep SigIgn /proc/self/status)$clean" run --strict grep SigIgn /proc/self/status
 gives 0 "$(ls /proc/self/fd)$clean" run --strict ls /proc/self/fd
