@@ -1,4 +1,5 @@
-// Turns a camera frame into the input of a vision model, with all five operators.
+// Turns a camera frame into the input of a vision model, with five operators. It is written as for
+// a device. At the end it passes a bad index on purpose, which strict mode reports as a finding.
 //
 //   cc quickstart.c $(pkg-config --cflags --libs openaclnn)
 #include <acl/acl.h>

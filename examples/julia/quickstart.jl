@@ -1,4 +1,4 @@
-# The five operators on host arrays, an error, and work that stays on the device.
+# Some operators on host arrays, an error, and work that stays on the device.
 
 using OpenACLNN
 

@@ -18,6 +18,9 @@ _INTRODUCTION = """\
 There are {count}. Each name leads to its header, which gives the C types and every status.
 [Operators](operators.md) has the rules. Parameters in **bold** are written. For an operator on
 lists, the PyTorch expression is that of one member."""
+_PROFILES = """\
+A [SoC profile](testing-without-a-device.md#soc-profiles) refuses the operators and types that this
+table says a product lacks. It limits no other operator."""
 
 
 def _table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
@@ -51,13 +54,10 @@ def emit(operators: Sequence[Operator]) -> dict[str, str]:
     lines = [f"<!-- {NOTICE} -->", _INTRODUCTION.format(count=len(operators))]
     groups = grouped(sorted(operators, key=lambda each: not each.page), lambda each: each.group)
     for group, members in groups.items():
-        lines += ["", f"## {'With an API page' if members[0].page else group.capitalize()}"]
+        lines += ["", f"## {'Vendor-specified' if members[0].page else group.capitalize()}"]
         rows = map(_row, sorted(members, key=lambda each: each.name))
         lines += _table(("Operator", "Parameters", "In PyTorch", "Types"), rows)
-    lines += ["", "## Chips", ""]
-    lines += [
-        "A [SoC profile](rehearsal.md) refuses what this table denies. It limits no other operator."
-    ]
+    lines += ["", "## Chips", "", _PROFILES]
     lines += _table(
         ("Operator", *_CHIPS),
         (

@@ -18,7 +18,7 @@ class Info:
     reason: str  #: why that back end was chosen, for people to read
     instruction_set: str  #: of the CPU kernels
     threads: int  #: that a CPU launch may use
-    strict: bool  #: whether the CPU back end rehearses for a device
+    strict: bool  #: whether strict mode is on
 
 
 def info() -> Info:
