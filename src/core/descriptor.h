@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include "core/extents.h"
 #include "core/handles.h"
 #include "core/measure.h"
 #include "core/status.h"
@@ -94,18 +95,6 @@ class Descriptor final {
   aclFormat format_;
 };
 
-// Positions are below INT64_MAX, so a larger product may stop there.
-inline int64_t saturating_product(std::span<const int64_t> factors) {
-  int64_t product = 1;
-  for (const int64_t factor : factors) {
-    const int64_t before = product;
-    if (__builtin_mul_overflow(before, factor, &product)) [[unlikely]] {
-      product = (before < 0) == (factor < 0) ? INT64_MAX : -INT64_MAX;
-    }
-  }
-  return product;
-}
-
 inline bool Descriptor::within_storage(Reach reach) const {
   if (view_.empty() || (view_.rank == 0 && view_.offset == 0)) return true;
   return reach.lowest >= 0 && (storage().empty() || reach.highest < saturating_product(storage()));
@@ -114,12 +103,7 @@ inline bool Descriptor::within_storage(Reach reach) const {
 inline Descriptor::Descriptor(const Fields& fields)
     : storage_rank_(static_cast<uint8_t>(fields.storage.size())), format_(fields.format) {
   const std::span axes(reinterpret_cast<Axis*>(this + 1), fields.extents.size());
-  uint64_t row_major = 1;  // It can wrap only in a view that is empty or refused.
-  for (size_t i = axes.size(); i-- > 0;) {
-    axes[i] = {fields.extents[i],
-               fields.strides != nullptr ? fields.strides[i] : static_cast<int64_t>(row_major)};
-    row_major *= static_cast<uint64_t>(fields.extents[i]);
-  }
+  lay_out(axes, fields.extents, fields.strides);
   auto* dim = reinterpret_cast<int64_t*>(axes.data() + axes.size());
   for (const int64_t given : fields.storage) *dim++ = given;
 

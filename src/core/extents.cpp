@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/descriptor.h"
-
 namespace openaclnn {
 
 bool Extents::operator==(const Extents& other) const { return std::ranges::equal(*this, other); }

@@ -9,6 +9,18 @@
 
 namespace openaclnn {
 
+// Positions are below INT64_MAX, so a larger product may stop there.
+inline int64_t saturating_product(std::span<const int64_t> factors) {
+  int64_t product = 1;
+  for (const int64_t factor : factors) {
+    const int64_t before = product;
+    if (__builtin_mul_overflow(before, factor, &product)) [[unlikely]] {
+      product = (before < 0) == (factor < 0) ? INT64_MAX : -INT64_MAX;
+    }
+  }
+  return product;
+}
+
 // It never allocates. It has room for two views' axes, so the caller checks an array's length
 // first.
 class Extents {

@@ -45,8 +45,8 @@ inline constexpr uint32_t kSlotsPerChunk = 1024;
 inline constexpr uint32_t kMaxChunks = (uint32_t{1} << (32 - kTagBits)) / kSlotsPerChunk;
 inline constexpr uintptr_t kNextGeneration = uintptr_t{1} << 32;
 inline constexpr size_t kFreeLists = 256;
-inline constexpr uint64_t kGoldenRatio =
-    0x9E3779B97F4A7C15;  // Multiplying by it mixes bits upwards.
+// Multiplying by it mixes bits upwards.
+inline constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
 
 struct FreeList;
 

@@ -1,6 +1,5 @@
 #include "core/inference.h"
 
-#include "core/axes.h"
 #include "core/measure.h"
 
 namespace openaclnn {

@@ -33,9 +33,7 @@ Subview::Subview(std::byte* start, DType type, const Extents& shape) : View{} {
   dtype = type;
   rank = static_cast<uint8_t>(shape.size());
   axis_array = axes_.data();
-  int64_t stride = 1;
-  for (size_t i = rank; i-- > 0; stride = wrapping(0, shape[i], stride))
-    axes_[i] = {shape[i], stride};
+  lay_out({axes_.data(), rank}, shape, nullptr);
   measured();
 }
 

@@ -5,7 +5,6 @@
 #include "backend/addresses.h"
 #include "backend/staging.h"
 #include "core/allocation.h"
-#include "core/axes.h"
 #include "core/descriptor.h"
 #include "core/measure.h"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/descriptor.h"
+#include "core/extents.h"
 #include "cpu/attention/tile.h"
 #include "cpu/dense/parallel.h"
 

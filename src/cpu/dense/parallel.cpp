@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "core/allocation.h"
-#include "core/descriptor.h"
+#include "core/extents.h"
 #include "cpu/engine/pass.h"
 #include "cpu/engine/pool.h"
 #include "cpu/kernels/element.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/descriptor.h"
+#include "core/extents.h"
 
 namespace openaclnn::cpu {
 namespace {

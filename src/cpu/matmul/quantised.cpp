@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/descriptor.h"
+#include "core/extents.h"
 #include "cpu/dense/assign.h"
 #include "cpu/matmul/gemm.h"
 

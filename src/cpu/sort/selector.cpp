@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/descriptor.h"
+#include "core/extents.h"
 #include "cpu/sort/unstable.h"
 
 namespace openaclnn::cpu {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <concepts>
 
+#include "core/extents.h"
 #include "core/view.h"
 #include "cpu/dense/assign.h"
 #include "cpu/dense/parallel.h"

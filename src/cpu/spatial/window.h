@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/descriptor.h"
+#include "core/extents.h"
 
 namespace openaclnn::cpu::spatial {
 

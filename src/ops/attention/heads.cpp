@@ -1,6 +1,6 @@
 #include "ops/attention/heads.h"
 
-#include "core/descriptor.h"
+#include "core/extents.h"
 #include "ops/rules.h"
 
 namespace openaclnn {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/descriptor.h"
+#include "core/extents.h"
 #include "cpu/dense/parallel.h"
 #include "cpu/dense/widened.h"
 #include "cpu/random/draw.h"
