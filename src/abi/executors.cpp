@@ -11,7 +11,7 @@ template <class Function, class Ours, class... Args>
 aclnnStatus on_executor(const char* function, Function RuntimeApi::* entry, Ours ours,
                         aclOpExecutor* executor, Args... args) noexcept {
   return guarded(function, [&]() -> Status {
-    TRY(require_pointer(ACLNN_ERR_INNER_NULLPTR, "executor", executor));
+    TRY(require_pointer("executor", executor, ACLNN_ERR_INNER_NULLPTR));
     const Function vendors = backend().api().*entry;
     return vendors != nullptr && !is_tagged(executor) ? vendors(executor, args...)
                                                       : int32_t{ours()};

@@ -31,9 +31,9 @@ aclnnStatus copy_dims(const char* function, decltype(&aclGetViewShape) RuntimeAp
                       const aclTensor* tensor, int64_t* values, uint64_t capacity,
                       uint64_t* count) noexcept {
   return guarded(function, [&] {
-    TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "tensor", tensor));
-    TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "count", count));
-    if (capacity > 0) TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "values", values));
+    TRY(require_pointer("tensor", tensor));
+    TRY(require_pointer("count", count));
+    if (capacity > 0) TRY(require_pointer("values", values));
     int64_t* dims = nullptr;
     uint64_t length = 0;
     TRY(call_entry(backend().api().*getter, tensor, &dims, &length));
@@ -74,7 +74,7 @@ const char* openaclnnGetSupportedInstructionSet(uint32_t index) {
 
 aclError openaclnnSetInstructionSet(const char* name) {
   return guarded(__func__, [&] {
-    TRY(require_pointer(ACL_ERROR_INVALID_PARAM, "name", name));
+    TRY(require_pointer("name", name, ACL_ERROR_INVALID_PARAM));
     return cpu::select_kernels(name);
   });
 }

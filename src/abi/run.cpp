@@ -50,14 +50,9 @@ Status with_call(const char*& function, const char* name, const openaclnnArgumen
   });
 }
 
-template <class T>
-Status require_given_pointer(const char* name, const T* pointer) {
-  return require_pointer(ACLNN_ERR_PARAM_NULLPTR, name, pointer);
-}
-
 template <class Object>
 Status find_object(const char* name, const void* handle, Object*& object) {
-  TRY(require_given_pointer(name, handle));
+  TRY(require_pointer(name, handle));
   object = find_handle<Object>(handle);
   return object != nullptr ? kOk : invalid("{} {} is not live: {}", name, handle, kDeadHandle);
 }
@@ -88,8 +83,8 @@ aclError openaclnnInferOutputs(const char* name, const openaclnnArgument* argume
 aclError openaclnnCopy(const openaclnnArray* to, const openaclnnArray* from,
                        openaclnnError* error) {
   const auto copy = [&] {
-    TRY(require_given_pointer("to", to));
-    TRY(require_given_pointer("from", from));
+    TRY(require_pointer("to", to));
+    TRY(require_pointer("from", from));
     return runner::copy(*to, *from);
   };
   return answer(__func__, catching(copy), error);
@@ -98,7 +93,7 @@ aclError openaclnnCopy(const openaclnnArray* to, const openaclnnArray* from,
 aclError openaclnnCreateBuffer(uint64_t size, bool cleared, openaclnnBuffer** buffer,
                                openaclnnError* error) {
   const auto create = [&](const runner::Session* session) {
-    TRY(require_given_pointer("buffer", buffer));
+    TRY(require_pointer("buffer", buffer));
     auto made = std::make_unique<runner::Buffer>();
     TRY(runner::Memory::allocate(session, size, made->memory));
     if (cleared && size > 0)
@@ -122,7 +117,7 @@ aclError openaclnnDestroyBuffer(openaclnnBuffer* buffer, openaclnnError* error) 
 
 aclError openaclnnGetHostAddress(openaclnnBuffer* buffer, void** address, openaclnnError* error) {
   const auto get = [&] {
-    TRY(require_given_pointer("address", address));
+    TRY(require_pointer("address", address));
     runner::Buffer* found = nullptr;
     TRY(find_object("buffer", buffer, found));
     *address = found->memory->session() == nullptr ? found->memory->data() : nullptr;
@@ -133,7 +128,7 @@ aclError openaclnnGetHostAddress(openaclnnBuffer* buffer, void** address, openac
 
 aclError openaclnnCreateStream(openaclnnStream** stream, openaclnnError* error) {
   const auto create = [&](const runner::Session* session) {
-    TRY(require_given_pointer("stream", stream));
+    TRY(require_pointer("stream", stream));
     auto made = std::make_unique<runner::Stream>();
     if (session != nullptr) TRY(runner::Queue::create(session, made->queue));
     *stream = static_cast<openaclnnStream*>(make_handle(std::move(made)));

@@ -32,8 +32,8 @@ aclnnStatus aclnnCalculateMatmulWeightSizeV2(const aclIntArray* tensorShape, acl
       return reinterpret_cast<decltype(&aclnnCalculateMatmulWeightSizeV2)>(vendors)(
           tensorShape, dataType, weightTensorSize);
     }
-    TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "tensorShape", tensorShape));
-    TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "weightTensorSize", weightTensorSize));
+    TRY(require_pointer("tensorShape", tensorShape));
+    TRY(require_pointer("weightTensorSize", weightTensorSize));
     if (info(dataType).name == nullptr || dataType == ACL_DT_UNDEFINED)
       return bad_type("dataType is {}, which is not a known type", static_cast<int32_t>(dataType));
     Bytes shape;

@@ -82,7 +82,7 @@ Status unimplemented(std::string_view pattern, Args... args) {
 }
 
 template <class T>
-Status require_pointer(int32_t code, const char* name, const T* pointer) {
+Status require_pointer(const char* name, const T* pointer, int32_t code = ACLNN_ERR_PARAM_NULLPTR) {
   return pointer != nullptr ? kOk : fail(code, "{} is NULL", name);
 }
 

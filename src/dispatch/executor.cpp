@@ -44,7 +44,7 @@ void Executor::index_origins() {
 }
 
 Status rebind(aclOpExecutor* handle, Among among, size_t index, aclTensor* tensor, void* address) {
-  TRY(require_pointer(ACLNN_ERR_INNER_NULLPTR, "tensor", tensor));
+  TRY(require_pointer("tensor", tensor, ACLNN_ERR_INNER_NULLPTR));
   Executor* executor = nullptr;
   TRY(find_executor(handle, executor));
 
@@ -62,7 +62,7 @@ Status rebind(aclOpExecutor* handle, Among among, size_t index, aclTensor* tenso
 
 Status rebind_member(aclOpExecutor* handle, Among among, size_t position, size_t member,
                      aclTensorList* list, void* address) {
-  TRY(require_pointer(ACLNN_ERR_INNER_NULLPTR, "tensors", list));
+  TRY(require_pointer("tensors", list, ACLNN_ERR_INNER_NULLPTR));
   Executor* executor = nullptr;
   TRY(find_executor(handle, executor));
   Members members;

@@ -31,7 +31,7 @@ Status make_executor(const Backend& machine, const Request& request, Backend::Pr
 
 Status launch_executor(const Operator& op, aclOpExecutor* handle, const Launch& launch,
                        Route& route) {
-  TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "executor", handle));
+  TRY(require_pointer("executor", handle));
   if (!is_tagged(handle)) [[unlikely]] {
     route = Route::forward;
     if (const auto status = backend().launch_foreign(op, handle, launch)) return *status;
@@ -85,8 +85,8 @@ aclnnStatus phase_one(const char* function, const Operator& op, const Argument* 
                       uint64_t* workspace_size, aclOpExecutor** executor) noexcept {
   return guarded(function, [&] {
     if (executor != nullptr) *executor = nullptr;
-    TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "workspaceSize", workspace_size));
-    TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "executor", executor));
+    TRY(require_pointer("workspaceSize", workspace_size));
+    TRY(require_pointer("executor", executor));
     return plan_call({op, arguments, workspace_size, executor});
   });
 }

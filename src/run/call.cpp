@@ -90,7 +90,7 @@ void start_at_lowest(View& view) {
 
 Status Call::read(const openaclnnArgument* arguments, uint64_t count, Purpose purpose) {
   const std::span parameters = op_->parameters;
-  TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "arguments", arguments));
+  TRY(require_pointer("arguments", arguments));
   if (count != parameters.size())
     return invalid("count is {}, but it takes {} arguments", count, parameters.size());
   arguments_ = arguments;

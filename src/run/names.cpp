@@ -33,7 +33,7 @@ NameTable make_name_table() {
 }  // namespace
 
 Status find_operator(const char* name, const Operator*& op) {
-  TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "name", name));
+  TRY(require_pointer("name", name));
   const NameTable& table = lazy<NameTable, make_name_table>();
   op = table[slot_of(table, name)];
   constexpr size_t kShown = 100;

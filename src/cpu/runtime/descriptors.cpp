@@ -9,11 +9,6 @@
 namespace openaclnn::cpu {
 namespace {
 
-template <class T>
-Status require_given(const char* name, const T* pointer) {
-  return require_pointer(ACLNN_ERR_PARAM_NULLPTR, name, pointer);
-}
-
 Status require_dims(const char* name, const int64_t* dims, uint64_t count) {
   if (count > kMaxRank) return invalid("{}Num is {}, but may be at most {}", name, count, kMaxRank);
   if (dims == nullptr && count > 0)
@@ -22,13 +17,13 @@ Status require_dims(const char* name, const int64_t* dims, uint64_t count) {
 }
 
 Status find_given(const aclTensor* handle, Tensor*& tensor) {
-  TRY(require_given("tensor", handle));
+  TRY(require_pointer("tensor", handle));
   return find_descriptor(handle, {"tensor"}, tensor);
 }
 
 template <class Value, class Read>
 Status get(const aclTensor* handle, const char* name, Value* result, Read read) {
-  TRY(require_given(name, result));
+  TRY(require_pointer(name, result));
   Tensor* tensor = nullptr;
   TRY(find_given(handle, tensor));
   *result = read(*tensor);
@@ -39,7 +34,7 @@ Status get(const aclTensor* handle, const char* name, Value* result, Read read) 
 template <class Read, class Field>
 Status get_array(const aclTensor* handle, const char* name, int64_t** values,
                  const char* count_name, uint64_t* count, Read read, Field field) {
-  TRY(require_given(count_name, count));
+  TRY(require_pointer(count_name, count));
   return get(handle, name, values, [&](const Tensor& tensor) {
     const auto items = read(tensor);
     auto* array = new int64_t[items.size()];

@@ -37,8 +37,8 @@ struct Sequence {
   }
 
   static Status get_size(const void* handle, const char* name, uint64_t* size) {
-    TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, name, handle));
-    TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "size", size));
+    TRY(require_pointer(name, handle));
+    TRY(require_pointer("size", size));
     Sequence* sequence = nullptr;
     TRY(find_descriptor(handle, {name}, sequence));
     *size = sequence->items.span().size();

@@ -24,7 +24,7 @@ inline constexpr RuntimeApi kApi = [] {
 // The first check of nearly every aclrt function.
 template <class T>
 Status require_argument(const char* name, const T* pointer) {
-  return require_pointer(ACL_ERROR_INVALID_PARAM, name, pointer);
+  return require_pointer(name, pointer, ACL_ERROR_INVALID_PARAM);
 }
 
 }  // namespace openaclnn::cpu

@@ -40,7 +40,7 @@ Status read_values(Kind kind, const void* handle, Label label, Bytes& values) {
 
 aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
   const auto check = [&] {
-    TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "value", value));
+    TRY(require_pointer("value", value));
     return Scalar::can_hold(dataType) ? kOk
                                       : bad_type("dataType is {}, which no scalar has", dataType);
   };
