@@ -9,6 +9,17 @@ Cause& cause() {
   return current;
 }
 
+Status KeptFailure::repeat() const {
+  if (!empty()) openaclnn::cause() = cause;
+  return status;
+}
+
+Status KeptFailure::take() {
+  const Status taken = repeat();
+  status = kOk;
+  return taken;
+}
+
 openaclnnErrorKind kind_of(int32_t code) {
   switch (code) {
     case ACL_ERROR_INVALID_PARAM:

@@ -40,6 +40,17 @@ struct Cause : Text {
 // Why the thread's current call is failing. Empty for a code that comes from the vendor.
 Cause& cause();
 
+// A failure of queued work, kept for a later call to return.
+struct KeptFailure {
+  bool empty() const { return status.ok(); }
+  // Makes it that of the current call. take() then forgets it.
+  Status repeat() const;
+  Status take();
+
+  Status status = kOk;
+  Cause cause;
+};
+
 // The kind of a failure of which only the code is known.
 openaclnnErrorKind kind_of(int32_t code);
 

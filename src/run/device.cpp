@@ -123,4 +123,13 @@ void try_quietly(FunctionRef<Status()> work) noexcept {
   cause() = callers;
 }
 
+void release_in(const Session* session, aclError (*RuntimeApi::*release)(void*),
+                void* object) noexcept {
+  try_quietly([&] {
+    DeviceScope scope;
+    TRY(scope.resume());
+    return scope.session() == session ? call_runtime(release, object) : kOk;
+  });
+}
+
 }  // namespace openaclnn::runner

@@ -66,4 +66,8 @@ void take_vendor_message(Status failure) noexcept;
 // For work whose failure changes nothing for the caller, who may be failing for another cause.
 void try_quietly(FunctionRef<Status()> work) noexcept;
 
+// Releases memory or a stream, unless it has ended with its session, or this is a forked child.
+void release_in(const Session* session, aclError (*RuntimeApi::*release)(void*),
+                void* object) noexcept;
+
 }  // namespace openaclnn::runner

@@ -35,13 +35,9 @@ Memory::~Memory() {
   if (data_ == nullptr) return;
   if (session_ == nullptr) {
     operator delete(data_, kHostAlignment);
-    return;
+  } else {
+    release_in(session_, &RuntimeApi::aclrtFree, data_);
   }
-  try_quietly([&] {
-    DeviceScope scope;  // In a forked child, this leaves the memory to the parent.
-    TRY(scope.resume());
-    return scope.session() == session_ ? call_runtime(&RuntimeApi::aclrtFree, data_) : kOk;
-  });
 }
 
 Status Memory::settle(bool writes, const Queue* own) {

@@ -37,13 +37,7 @@ Status Queue::create(const Session* session, std::shared_ptr<Queue>& queue) {
 
 // Whoever drops it has waited for its work.
 Queue::~Queue() {
-  if (stream_ == nullptr) return;
-  try_quietly([&] {
-    DeviceScope scope;
-    TRY(scope.resume());
-    return scope.session() == session_ ? call_runtime(&RuntimeApi::aclrtDestroyStream, stream_)
-                                       : kOk;
-  });
+  if (stream_ != nullptr) release_in(session_, &RuntimeApi::aclrtDestroyStream, stream_);
 }
 
 Status Queue::submit(const Work& work) {
@@ -61,10 +55,7 @@ Status Queue::submit(const Work& work) {
   if (!launched.ok()) take_vendor_message(launched);
   if (!work.is_awaited) return launched;
   drain();
-  if (!launched.ok()) {
-    failure_ = launched;
-    failure_cause_ = cause();
-  }
+  if (!launched.ok()) failure_ = {launched, cause()};
   return take_failure();
 }
 
@@ -92,10 +83,7 @@ void Queue::drain() noexcept {
     const Status status = catching(await_work);
     if (status.ok()) return kOk;
     take_vendor_message(status);
-    if (failure_.ok()) {
-      failure_ = status;
-      failure_cause_ = cause();
-    }
+    if (failure_.empty()) failure_ = {status, cause()};
     return await_work();  // If it was the wait that failed, the work may still be using its memory.
   });
   launches_ = temporary_bytes_ = 0;
@@ -107,19 +95,14 @@ void Queue::drain() noexcept {
 // for results. Otherwise that would depend on who has happened to wait.
 void Queue::release_memory() noexcept {
   for (std::shared_ptr<Memory>& memory : held_) {
-    if (failure_.ok() || memory->is_abandoned()) std::exchange(memory, nullptr)->remove_user(*this);
+    if (failure_.empty() || memory->is_abandoned())
+      std::exchange(memory, nullptr)->remove_user(*this);
   }
   std::erase(held_, nullptr);
 }
 
-Status Queue::failure() const {
-  if (!failure_.ok()) cause() = failure_cause_;
-  return failure_;
-}
-
 Status Queue::take_failure() {
-  const Status taken = failure();
-  failure_ = kOk;
+  const Status taken = failure_.take();
   release_memory();
   return taken;
 }
@@ -127,7 +110,7 @@ Status Queue::take_failure() {
 Status Queue::wait() {
   const std::scoped_lock lock(mutex_);
   drain();
-  return failure();
+  return failure_.repeat();
 }
 
 Status Queue::synchronize() {

@@ -51,7 +51,6 @@ class Queue : public std::enable_shared_from_this<Queue> {
   Status hold(const Work& work);
   void drain() noexcept;
   void release_memory() noexcept;
-  Status failure() const;
   Status take_failure();
 
   const Session* session_;
@@ -62,8 +61,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   size_t launches_ = 0;
   std::vector<std::shared_ptr<Memory>> held_;
   std::shared_ptr<Memory> workspace_;  // Its work runs in order, so one serves all.
-  Status failure_ = kOk;
-  Cause failure_cause_;
+  KeptFailure failure_;
 };
 
 // What an openaclnnStream is. On an eager back end it has no queue.

@@ -225,24 +225,22 @@ void Stream::run_first() {
 }
 
 void Stream::keep_failure(Status status, const char* call) {
-  if (failure_.ok()) {
-    failure_ = status;
-    failure_cause_.clear();
-    failure_cause_.format("the queued {} failed on {}: {}", call, name(), cause().view());
-    failure_cause_.kind = cause().kind;
+  if (failure_.empty()) {
+    failure_ = {status, {}};
+    failure_.cause.format("the queued {} failed on {}: {}", call, name(), cause().view());
+    failure_.cause.kind = cause().kind;
   }
   cause().clear();
 }
 
 Status Stream::take_failure() {
-  const Status failure = std::exchange(failure_, kOk);
-  if (!failure.ok()) cause() = failure_cause_;
+  const Status failure = failure_.take();
   unlist_if_idle();
   return failure;
 }
 
 void Stream::unlist_if_idle() {
-  if (tasks_.empty() && failure_.ok()) schedule().busy.erase(id_);
+  if (tasks_.empty() && failure_.empty()) schedule().busy.erase(id_);
 }
 
 StreamPointer Stream::next_busy(aclrtContext context, const Stream* after) {

@@ -108,8 +108,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   Clock clock_;  // What comes before the next task to be ordered.
   std::list<Task> tasks_;
   std::list<Task>::iterator first_blocked_ = tasks_.end();
-  Status failure_ = kOk;
-  Cause failure_cause_;
+  KeptFailure failure_;
 
   // The stack of run_until, which a chain of any length cannot overflow.
   Stream* runs_for_ = nullptr;
