@@ -34,7 +34,7 @@ aclnnStatus aclnnCalculateMatmulWeightSizeV2(const aclIntArray* tensorShape, acl
     }
     TRY(require_pointer("tensorShape", tensorShape));
     TRY(require_pointer("weightTensorSize", weightTensorSize));
-    if (info(dataType).name == nullptr || dataType == ACL_DT_UNDEFINED)
+    if (info(dataType).name == nullptr)
       return bad_type("dataType is {}, which is not a known type", static_cast<int32_t>(dataType));
     Bytes shape;
     TRY(backend().read_values(Kind::int_array, tensorShape, {"tensorShape"}, shape));

@@ -117,6 +117,10 @@
 
 namespace openaclnn {
 
+// The limits of aclrtMemcpy2d.
+inline constexpr int64_t kMaxCopyWidth = 5'000'000;
+inline constexpr int64_t kMaxCopyHeight = 5'242'880;
+
 // An entry that is nullptr is reported as missing when it is called.
 struct RuntimeApi {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name.

@@ -10,10 +10,6 @@
 namespace openaclnn::npu {
 namespace {
 
-// The limits of aclrtMemcpy2d.
-constexpr int64_t kMaxWidth = 5000000;
-constexpr int64_t kMaxHeight = 5242880;
-
 // A copy keeps its address modulo this, and so the alignment of every type.
 constexpr size_t kAlignment = 16;
 
@@ -57,12 +53,13 @@ Status upload_runs(const Vendor& vendor, std::byte* device, const std::byte* hos
     return CALL_VENDOR(vendor, aclrtMemcpy, device, width, host, width, ACL_MEMCPY_HOST_TO_DEVICE);
   }
   const auto [rows, pitch] = runs.back();
-  const bool in_2d = runs.size() == 2 && width <= kMaxWidth && vendor.api.aclrtMemcpy2d != nullptr;
-  for (int64_t row = 0; row < rows; row += in_2d ? kMaxHeight : 1) {
+  const bool in_2d =
+      runs.size() == 2 && width <= kMaxCopyWidth && vendor.api.aclrtMemcpy2d != nullptr;
+  for (int64_t row = 0; row < rows; row += in_2d ? kMaxCopyHeight : 1) {
     std::byte* const to = device + row * pitch;
     const std::byte* const from = host + row * pitch;
     TRY(in_2d ? CALL_VENDOR(vendor, aclrtMemcpy2d, to, pitch, from, pitch, width,
-                            std::min(kMaxHeight, rows - row), ACL_MEMCPY_HOST_TO_DEVICE)
+                            std::min(kMaxCopyHeight, rows - row), ACL_MEMCPY_HOST_TO_DEVICE)
               : upload_runs(vendor, to, from, runs.first(runs.size() - 1)));
   }
   return kOk;

@@ -67,12 +67,8 @@ Status finish_and_end_all(const char* call) {
 
 }  // namespace
 
-bool device_is_inherited() {
-  return !device().contexts.empty() && device().opened_at_fork_depth != fork_depth();
-}
-
 Status enter_device() {
-  if (device_is_inherited()) {
+  if (!device().contexts.empty() && device().opened_at_fork_depth != fork_depth()) {
     return fail(ACL_ERROR_RT_DEV_SETUP_ERROR,
                 "the device was in use before this process was forked, so only the parent can use "
                 "it; fork earlier, or start a new program");

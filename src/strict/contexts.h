@@ -6,9 +6,6 @@
 
 namespace openaclnn::strict {
 
-// Whether the device was open in a process that this one was forked from.
-bool device_is_inherited();
-
 // What every call that uses the device starts with, once it has the lock.
 Status enter_device();
 

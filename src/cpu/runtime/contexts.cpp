@@ -1,4 +1,3 @@
-// The one device, and contexts.
 #include "cpu/runtime/contexts.h"
 
 #include <atomic>

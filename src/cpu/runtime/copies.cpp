@@ -1,4 +1,3 @@
-// Copying and filling bytes.
 #include "cpu/runtime/copies.h"
 
 #include <cstring>
@@ -78,8 +77,8 @@ Status check_rows(void* dst, size_t dpitch, const void* src, size_t spitch, size
     return fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
                 "kind is ACL_MEMCPY_DEVICE_TO_DEVICE, but one side must be the host");
   }
-  TRY(require_at_most("width", width, "the limit", 5'000'000));
-  return require_at_most("height", height, "the limit", 5'242'880);
+  TRY(require_at_most("width", width, "the limit", kMaxCopyWidth));
+  return require_at_most("height", height, "the limit", kMaxCopyHeight);
 }
 
 Status check_fill(void* devPtr, size_t maxCount, size_t count) {
