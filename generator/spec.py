@@ -40,8 +40,8 @@ _CALL = re.compile(rf"(\w+)\.(\w+)(?:\(({_INPUT}(?:, {_INPUT})*)\))?")
 _FIELDS = {
     *("args", "like", "family", "folder", "header", "library", "types", "result", "maths", "calls"),
     *("torch", "formula", "brief", "details", "docs", "refusals", "launch_refusal"),
-    *("page", "chips", "npu", "null_status", "output_may_coincide"),
-    *("file", "sets_shape", "weight", "not_inferred"),
+    *("page", "chips", "npu", "null_status", "output_may_coincide", "only_clears"),
+    *("file", "sets_shape", "weight", "not_inferred", "has_private_layout"),
 }
 
 #: Products that support the same operators and types, as in src/core/chip.h.
@@ -136,6 +136,8 @@ class Operator:
     npu: Quirks = Quirks()
     null_status: str = "ACLNN_ERR_PARAM_NULLPTR"
     output_may_coincide: bool = False
+    only_clears: bool = False
+    has_private_layout: bool = False
     sets_shape: bool = False
 
 
@@ -257,6 +259,8 @@ def _operator(name: str, group: str, own: Mapping[str, Any], common: Mapping[str
         npu=Quirks(**entry.get("npu", {})),
         null_status=entry.get("null_status", Operator.null_status),
         output_may_coincide=entry.get("output_may_coincide", False),
+        only_clears=entry.get("only_clears", False),
+        has_private_layout=entry.get("has_private_layout", False),
         sets_shape=entry.get("sets_shape", False),
     )
 

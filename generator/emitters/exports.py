@@ -106,6 +106,10 @@ def _record(operator: Operator) -> list[str]:
         fields.append(f".null_operand_status = {operator.null_status}")
     if operator.output_may_coincide:
         fields.append(".output_may_coincide = true")
+    if operator.only_clears:
+        fields.append(".only_clears = true")
+    if operator.has_private_layout:
+        fields.append(".has_private_layout = true")
     if operator.sets_shape:
         fields.append(".sets_shape = true")
     declarations = map(_declaration, operator.parameters)

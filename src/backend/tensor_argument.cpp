@@ -18,11 +18,10 @@ aclFormat format_by_rank(const View& view) {
 aclTensor* create_tensor(const RuntimeApi& api, const Operator& op, const View& view) {
   std::array<int64_t, kMaxRank> extents;
   std::array<int64_t, kMaxRank> strides;
-  const bool is_zero = op.output_may_coincide && op.page != nullptr;
   for (size_t i = 0; i < view.rank; ++i) {
     const Axis axis = view.axes()[i];
     // Along a stride of 0, clearing once is enough.
-    const bool repeats = is_zero && axis.stride == 0 && !view.empty();
+    const bool repeats = op.only_clears && axis.stride == 0 && !view.empty();
     extents[i] = repeats ? 1 : axis.extent;
     strides[i] = extents[i] == 1 ? 1 : axis.stride;
   }

@@ -121,6 +121,10 @@ struct Operator {
   const Page* page = nullptr;
   int32_t null_operand_status = ACLNN_ERR_PARAM_NULLPTR;
   bool output_may_coincide = false;
+  bool only_clears =
+      false;  // So it can write any view, and its result is known without running it.
+  bool has_private_layout =
+      false;  // An operand's bytes mean one thing to the vendor, another here.
   bool sets_shape = false;  // The launch writes to the descriptor of an output.
 };
 

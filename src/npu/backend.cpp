@@ -36,7 +36,7 @@ struct Prepared final : Preparation {
 };
 
 Status prepare_to_fall_back(Plan& plan, Obstacle obstacle) {
-  if (has_private_layout(plan.op())) {
+  if (plan.op().has_private_layout) {
     return invalid("the CPU cannot stand in, since it lays the data out in another way: {}",
                    obstacle.c_str());
   }

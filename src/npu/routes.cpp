@@ -1,18 +1,11 @@
 #include "npu/routes.h"
 
-#include <string_view>
 #include <vector>
 
 #include "backend/layouts.h"
 #include "core/overlap.h"
 
 namespace openaclnn::npu {
-
-bool has_private_layout(const Operator& op) {
-  const std::string_view name = op.name;
-  return name == "aclnnTransMatmulWeight" || name == "aclnnMaxPool2dWithMask" ||
-         name == "aclnnMaxPool2dWithMaskBackward";
-}
 
 Obstacle layout_obstacle(const Plan& plan) {
   for (const View& view : plan.views()) {

@@ -1,4 +1,4 @@
-// The valid calls that the vendor gets wrong or leaves unspecified, and those that only it can run.
+// The valid calls that the vendor gets wrong or leaves unspecified.
 #pragma once
 
 #include <string>
@@ -16,9 +16,6 @@ Obstacle obstacle(std::string_view pattern, const Args&... args) {
   text.format(pattern, args...);
   return Obstacle(text.view());
 }
-
-// Whether an operand's bytes mean one thing to the vendor's operators and another to ours.
-bool has_private_layout(const Operator& op);
 
 // This holds whatever the addresses.
 Obstacle layout_obstacle(const Plan& plan);

@@ -1,7 +1,6 @@
 #include "run/execute.h"
 
 #include <algorithm>
-#include <string_view>
 
 #include "dispatch/two_phase.h"
 #include "ops/elementwise.h"
@@ -143,8 +142,10 @@ Status fetch_numbers(Call& call, size_t position, const Stream* stream) {
 
 // The vendor's tiles may outgrow the array, and the descriptor that tells of them would be lost.
 Status require_fixed_layout(const Operator& op) {
-  if (op.name != std::string_view("aclnnTransMatmulWeight") || &backend() == &host_backend())
-    return kOk;
+  const bool tiles_a_weight = std::ranges::any_of(op.parameters, [](const Declaration& parameter) {
+    return parameter.is_weight && parameter.is_written();
+  });
+  if (!tiles_a_weight || &backend() == &host_backend()) return kOk;
   return unimplemented("on an NPU it lays the weight out in tiles, which no array can describe");
 }
 

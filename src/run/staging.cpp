@@ -32,8 +32,8 @@ bool is_worth_packing(const View& view) {
 // The vendor may accept an output that could not be copied back.
 Status require_returnable(const Call& call, const View& view) {
   const Operator& op = call.op();
-  const bool clears = op.output_may_coincide && op.page != nullptr;
-  if (clears || is_copyable(op.output_may_coincide ? unexpanded(view) : Subview(view))) return kOk;
+  if (op.only_clears || is_copyable(op.output_may_coincide ? unexpanded(view) : Subview(view)))
+    return kOk;
   return view.size == 0 ? bad_type("{} has dtype {}, which this operator does not write",
                                    call.label(view), view.dtype)
                         : refuse_coinciding(call.label(view), view);
@@ -130,7 +130,7 @@ Status Staging::download(const Piece& piece, std::span<const Output> outputs) {
     } else if (const Subview once = unexpanded(output.host); is_copyable(once)) {
       cpu::assign(unexpanded(fetched), once);
     } else {
-      cpu::clear(output.host);  // Only InplaceZero has such an output.
+      cpu::clear(output.host);  // require_returnable() has let it pass for that.
     }
   }
   return kOk;

@@ -300,6 +300,7 @@ extern constinit const Operator kTransMatmulWeight = {
     .check = check<TransMatmulWeight>,
     .run = run<TransMatmulWeight>,
     .call_vendor = call_as<aclTensor*>,
+    .has_private_layout = true,
 };
 
 constexpr Declaration kWeightQuantBatchMatmulV2Parameters[] = {

@@ -151,6 +151,7 @@ extern constinit const Operator kInplaceZero = {
     .call_vendor = call_as<aclTensor*>,
     .page = &kInplaceZeroPage,
     .output_may_coincide = true,
+    .only_clears = true,
 };
 
 }  // namespace openaclnn::records

@@ -126,6 +126,7 @@ extern constinit const Operator kMaxPool2dWithMask = {
     .run = run<MaxPool2dWithMask>,
     .call_vendor = call_as<const aclTensor*, const aclIntArray*, const aclIntArray*, const
         aclIntArray*, const aclIntArray*, bool, aclTensor*, aclTensor*>,
+    .has_private_layout = true,
 };
 
 constexpr Declaration kMaxPool2dWithMaskBackwardParameters[] = {
@@ -147,6 +148,7 @@ extern constinit const Operator kMaxPool2dWithMaskBackward = {
     .run = run<MaxPool2dWithMaskBackward>,
     .call_vendor = call_as<const aclTensor*, const aclTensor*, const aclTensor*, const aclIntArray*,
         const aclIntArray*, const aclIntArray*, const aclIntArray*, bool, aclTensor*>,
+    .has_private_layout = true,
 };
 
 constexpr Declaration kMaxPoolParameters[] = {
