@@ -63,8 +63,10 @@ union Argument {
   Argument(T value) {
     if constexpr (std::is_pointer_v<T>) {
       pointer = static_cast<const void*>(value);
-    } else if constexpr (std::floating_point<T>) {
-      real = value;
+    } else if constexpr (std::same_as<T, float>) {
+      float32 = value;
+    } else if constexpr (std::same_as<T, double>) {
+      float64 = value;
     } else {
       integer = value;  // NOLINT(bugprone-signed-char-misuse): an int8_t is a number.
     }
@@ -74,8 +76,10 @@ union Argument {
   T as() const {
     if constexpr (std::is_pointer_v<T>) {
       return static_cast<T>(const_cast<void*>(pointer));
-    } else if constexpr (std::floating_point<T>) {
-      return static_cast<T>(real);
+    } else if constexpr (std::same_as<T, float>) {
+      return float32;
+    } else if constexpr (std::same_as<T, double>) {
+      return float64;
     } else {
       return static_cast<T>(integer);
     }
@@ -83,7 +87,8 @@ union Argument {
 
   const void* pointer;
   int64_t integer;
-  double real;
+  float float32;  // Not widened, which the caller's floating-point mode could flush or trap.
+  double float64;
 };
 
 // What is known of an operator that keeps the rules of its API page.

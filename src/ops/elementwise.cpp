@@ -107,7 +107,8 @@ std::vector<Scalar> read_numbers(const View& view) {
 }
 
 Scalar number_by_value(const Parameter& parameter) {
-  return {&parameter.value, parameter.kind == Kind::real ? ACL_DOUBLE : ACL_INT64};
+  if (parameter.kind == Kind::integer) return {&parameter.value, ACL_INT64};
+  return {&parameter.value, parameter.bits == 32 ? ACL_FLOAT : ACL_DOUBLE};
 }
 
 // A divisor counts as it is after wrapping to the integer type of the result.

@@ -55,7 +55,7 @@ Status read_real(const openaclnnNumber& number, Label label, int bits, Argument&
   if (!scalar.is_real()) return bad_type("{} is complex, but must be real", label);
   if (bits == 32 && std::isinf(scalar.to_float()) && !std::isinf(scalar.to_double()))
     return invalid("{} is {}, which does not fit FLOAT", label, scalar);
-  value = bits == 32 ? double{scalar.to_float()} : scalar.to_double();
+  value = bits == 32 ? Argument(scalar.to_float()) : Argument(scalar.to_double());
   return kOk;
 }
 

@@ -186,7 +186,16 @@ std::vector<Call> sensitive_calls() {
     return put_call(repeated(dtype, {1, -1, tiny, INFINITY}), counting(ACL_INT32, {256}),
                     repeated(dtype, {tiny, tiny, tiny, -HUGE_VAL}), true);
   };
-  return {subtract(ACL_FLOAT, {1, -1, 0x3p-149, 0x1p-149}, tensor<float>({0x1p-149F})),
+  const Call replace_nan = {
+      "aclnnNanToNum",
+      {{"self", {repeated(ACL_FLOAT, {NAN, 1})}}, {"out", {noise(ACL_FLOAT, {256})}, false, true}},
+      [](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
+        return aclnnNanToNumGetWorkspaceSize(static_cast<aclTensor*>(handles[0]), 0x1p-149F, 0, 0,
+                                             static_cast<aclTensor*>(handles[1]), size, executor);
+      },
+      aclnnNanToNum};
+  return {replace_nan,
+          subtract(ACL_FLOAT, {1, -1, 0x3p-149, 0x1p-149}, tensor<float>({0x1p-149F})),
           subtract(ACL_FLOAT16, {2048, -2048, 0x3p-24, 0x1p-24}, tensor(ACL_FLOAT16, {0x1p-24})),
           subtract(ACL_BF16, {1, -1, 0x3p-133, 0x1p-133}, tensor<float>({0x1p-133F})),
           cast(ACL_DOUBLE, {0.1, -0.1, 0x1p-140, 1e300}, ACL_FLOAT),
