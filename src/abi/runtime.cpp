@@ -33,8 +33,10 @@ aclError aclFinalize() {
 
 aclError aclFinalizeReference(uint64_t* refCount) {
   runner::Queue::release_spares();
-  const aclError status = forward(__func__, &RuntimeApi::aclFinalizeReference, refCount);
-  if (status == ACL_SUCCESS && refCount != nullptr && *refCount == 0) runner::end_session();
+  uint64_t own = 0;
+  uint64_t* const left = refCount != nullptr ? refCount : &own;
+  const aclError status = forward(__func__, &RuntimeApi::aclFinalizeReference, left);
+  if (status == ACL_SUCCESS && *left == 0) runner::end_session();
   return status;
 }
 

@@ -209,7 +209,7 @@ TEST(TheProgram, MayResetTheDevice) {
   EXPECT_EQ(target.floats(), Floats{2});
 }
 
-TEST(TheProgram, MayFinaliseTheRuntime) {
+void expect_a_new_session_after(void (*finalise)()) {
   Floats values = {3};
   Buffer source({1}), target({2});
   Stream stream;
@@ -217,7 +217,7 @@ TEST(TheProgram, MayFinaliseTheRuntime) {
   queue_copy(target, source, stream);
   // In strict mode, a stream that outlives the runtime is a leak.
   if (under_sanitizer()) require(stream.destroy().status);
-  ASSERT_EQ(aclFinalize(), 0);
+  finalise();
   source.destroy();
   EXPECT_EQ(aclFinalize(), ACL_ERROR_REPEAT_FINALIZE) << "releasing has started the runtime again";
   take_messages();
@@ -237,6 +237,18 @@ TEST(TheProgram, MayFinaliseTheRuntime) {
   EXPECT_EQ(fresh.floats(), Floats{4});
   aclInit(nullptr);  // For the next run of this test.
   take_messages();
+}
+
+TEST(TheProgram, MayFinaliseTheRuntime) {
+  expect_a_new_session_after([] { require(aclFinalize()); });
+}
+
+TEST(TheProgram, MayDropTheLastReferenceWithoutAskingForTheCount) {
+  expect_a_new_session_after([] {
+    aclInit(nullptr);
+    while (aclFinalizeReference(nullptr) == 0) {
+    }
+  });
 }
 
 // What would be findings in the two phases, since a device may get it wrong.
