@@ -26,6 +26,9 @@ export LD_LIBRARY_PATH="$openaclnn_cann/lib64${LD_LIBRARY_PATH:+:$LD_LIBRARY_PAT
 # Last, so that a real npu-smi is still found.
 export PATH="${PATH:+$PATH:}$openaclnn_cann/bin"
 
+# The tree hides a real toolkit only in part. If its device were found, the two would mix, and
+# strict mode would pass without having checked anything.
+export OPENACLNN_BACKEND=cpu
 # Clients choose their code by the chip's name, and refuse to start without one.
 export OPENACLNN_SOC_NAME="${OPENACLNN_SOC_NAME:-Ascend910B2}"
 # With its task queue on, torch-npu skips every call after a refused one, in silence.

@@ -80,6 +80,7 @@ for program in chip mistakes; do
 done
 gives 0 'Ascend910B2 eager' run ./chip
 gives 0 "Ascend310P3 strict$clean" run --soc Ascend310P3 --strict ./chip
+gives 0 "Ascend910B2 strict$clean" env OPENACLNN_BACKEND=npu run --strict ./chip
 gives 1 '*OPENACLNN_SOC is "Z80"*' run --soc Z80 ./chip
 
 # finds STATUS PATTERN COMMAND...: the launcher's own lines are that one finding and the summary.
