@@ -35,6 +35,7 @@ inline constexpr Status kOk = ACL_SUCCESS;
 
 struct Cause : Text {
   openaclnnErrorKind kind = OPENACLNN_ERROR_NONE;
+  bool may_pass = false;  // The program can still make good, so it is no finding of strict mode.
 };
 
 // Why the thread's current call is failing. Empty for a code that comes from the vendor.
@@ -60,6 +61,7 @@ template <class... Args>
   text.clear();
   text.format(pattern, args...);
   text.kind = kind_of(code);
+  text.may_pass = false;
   return code;
 }
 

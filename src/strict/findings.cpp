@@ -70,6 +70,7 @@ void note_finding(const Text& line, Trace trace) {
 }
 
 bool is_mistake(std::string_view function, Status status) {
+  if (cause().may_pass) return false;
   // Programs ask these on purpose, and take the status for an answer.
   if (status == ACL_ERROR_REPEAT_INITIALIZE || status == ACL_ERROR_REPEAT_FINALIZE) return false;
   if (function == "aclrtGetDevice" || function == "aclrtGetCurrentContext")

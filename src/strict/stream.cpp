@@ -42,6 +42,15 @@ Lane take_lane() {
 
 constexpr char kEndless[] = "the wait of {} can never end, since {}";
 constexpr char kInCycle[] = "the record of its event is queued behind that very wait";
+constexpr char kUnrecorded[] = "nothing has recorded its event since that was made or reset";
+
+// The wait stays queued. If its record never comes, a later synchronisation or the exit finds that.
+Status time_out(StreamName stream) {
+  const Status status = fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
+                             "the wait of {} has not ended, since {}", stream, kUnrecorded);
+  cause().may_pass = true;
+  return status;
+}
 
 bool must_block(const Task& task) { return task.awaited && !task.awaited->clock; }
 
@@ -184,9 +193,9 @@ Status Stream::finish(Tick goal, int32_t timeout) {
       let_other_threads_run();
       continue;
     }
-    const Status endless =
-        fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, kEndless, stuck.name(),
-             is_cycle ? kInCycle : "nothing has recorded its event since that was made or reset");
+    if (timeout != kNoTimeout && !is_cycle) return time_out(stuck.name());
+    const Status endless = fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, kEndless, stuck.name(),
+                                is_cycle ? kInCycle : kUnrecorded);
     if (timeout != kNoTimeout) return endless;
     schedule().unblocked.push_back(stuck.shared_from_this());
     keep_failure(endless, "work");

@@ -61,6 +61,21 @@ TEST(Finding, NeedsStrictMode) {
   });
 }
 
+TEST(Finding, IsMadeOfATimeoutOnlyIfTheRecordNeverComes) {
+  const auto time_out = [](const Session& session) {
+    require(aclrtStreamWaitEvent(session.stream, session.event));
+    EXPECT_THAT(aclrtSynchronizeStreamWithTimeout(session.stream, 1),
+                FailsWith(kEndlessWait, "has not ended"));
+  };
+  const auto record_late = [&] {
+    const Session session;
+    time_out(session);
+    require(aclrtRecordEvent(session.event, session.other_stream));
+  };
+  expect_report({}, record_late, {});
+  expect_report({}, [&] { time_out(*new Session); }, {"can never end"});
+}
+
 TEST(Finding, IsNotMadeOfAProbe) {
   const auto probe = [] {
     int32_t device = 0;
