@@ -55,7 +55,7 @@ class Backend {
   // Whether operators take any memory of the host, and have run when their launch returns.
   virtual bool is_eager() const { return false; }
   // The chip whose limits the operators' rules apply, or nullptr for none.
-  virtual const Chip* rehearsed_chip() const { return nullptr; }
+  virtual const Chip* profiled_chip() const { return nullptr; }
 
   // Phase one. The list is not NULL, and read_tensors is a call of Plan::add_tensors.
   virtual Status read_list(const aclTensorList* list, Label label, Members& members) const = 0;

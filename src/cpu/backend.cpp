@@ -61,7 +61,7 @@ class CpuBackend final : public Backend {
 
   const char* name() const override { return "cpu"; }
   bool is_eager() const override { return true; }
-  const Chip* rehearsed_chip() const override {
+  const Chip* profiled_chip() const override {
     const auto& chip = settings().chip;
     return chip ? &*chip : nullptr;
   }

@@ -13,7 +13,7 @@ constinit thread_local openaclnnErrorKind kind_of_last_failure = OPENACLNN_ERROR
 openaclnnErrorKind last_error_kind() { return kind_of_last_failure; }
 
 void report(const char* function, Status status, const char* route) noexcept {
-  const Selection* selected = current_selection.load(std::memory_order_acquire);
+  const SelectedBackend* selected = current_selection.load(std::memory_order_acquire);
   if (!status.ok() && selected != nullptr) selected->backend->note_refusal(function, status);
   tell_thread(function, status, route);
 }

@@ -15,7 +15,7 @@ namespace openaclnn {
 namespace {
 
 // A selection with what it points to.
-struct Choice : Selection {
+struct Choice : SelectedBackend {
   std::unique_ptr<npu::NpuBackend> npu;
   std::string text;
 };
@@ -57,7 +57,7 @@ std::unique_ptr<Choice> choose(BackendChoice wanted) {
 
 // Not atexit, which would run before the destructors of the program's older statics.
 [[gnu::destructor(101)]] void conclude_process() {
-  const Selection* selected = current_selection.load();
+  const SelectedBackend* selected = current_selection.load();
   if (selected != nullptr && selected->backend == &strict::backend()) strict::report_at_exit();
 }
 
@@ -65,16 +65,16 @@ std::unique_ptr<Choice> choose(BackendChoice wanted) {
 
 const Backend& host_backend() { return settings().strict ? strict::backend() : cpu::backend(); }
 
-constinit std::atomic<const Selection*> current_selection{nullptr};
+constinit std::atomic<const SelectedBackend*> current_selection{nullptr};
 
-const Selection& select_backend() {
+const SelectedBackend& select_backend() {
   // The vendor's libraries call their own public names while they load, and some land here.
   if (const Backend* loading = npu::backend_being_loaded()) {
-    constinit thread_local Selection provisional{};
+    constinit thread_local SelectedBackend provisional{};
     return provisional = {loading, nullptr};
   }
   std::unique_ptr<Choice> choice = choose(settings().backend);
-  const Selection* published = nullptr;
+  const SelectedBackend* published = nullptr;
   if (!current_selection.compare_exchange_strong(published, choice.get())) return *published;
   may_call_vendor.store(choice->npu != nullptr, std::memory_order_relaxed);
   if (settings().log == OPENACLNN_LOG_TRACE) {
@@ -86,7 +86,7 @@ const Selection& select_backend() {
 }
 
 const char* selection_reason() {
-  const Selection& selected = selection();
+  const SelectedBackend& selected = selection();
   return selected.reason != nullptr
              ? selected.reason
              : static_cast<const npu::NpuBackend*>(selected.backend)->describe();

@@ -8,7 +8,7 @@
 
 namespace openaclnn {
 
-struct Selection {
+struct SelectedBackend {
   const Backend* backend;
   const char* reason;  // nullptr for the NPU, which describes itself on demand.
   // The back end that was asked for cannot be had. `backend` still serves descriptors, while
@@ -16,16 +16,16 @@ struct Selection {
   bool failed = false;
 };
 
-extern constinit std::atomic<const Selection*> current_selection;
+extern constinit std::atomic<const SelectedBackend*> current_selection;
 
 // The one that the settings ask for where there is no NPU.
 const Backend& host_backend();
 
 // Publishes `current_selection`. It may throw std::bad_alloc, and the next call then tries again.
-const Selection& select_backend();
+const SelectedBackend& select_backend();
 
-inline const Selection& selection() {
-  const Selection* selected = current_selection.load(std::memory_order_acquire);
+inline const SelectedBackend& selection() {
+  const SelectedBackend* selected = current_selection.load(std::memory_order_acquire);
   return selected != nullptr ? *selected : select_backend();
 }
 

@@ -19,7 +19,7 @@ Status make_executor(const Backend& machine, const Request& request, Backend::Pr
   std::unique_ptr<Executor> made;
   TRY(read_arguments(machine, op, request.arguments, made));
   Plan& plan = made->plan;
-  plan.chip = machine.rehearsed_chip();
+  plan.chip = machine.profiled_chip();
   TRY(check_plan(plan));
   TRY(prepare(plan));
 

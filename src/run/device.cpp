@@ -110,7 +110,7 @@ Status refuse_stale(const char* what, Label label) {
 
 void take_vendor_message(Status failure) noexcept {
   if (cause().empty()) cause().kind = kind_of(failure);
-  const Selection* selected = current_selection.load();
+  const SelectedBackend* selected = current_selection.load();
   const auto take = selected != nullptr ? selected->backend->api().aclGetRecentErrMsg : nullptr;
   const NoCancellation uncancelled;
   if (const char* message = take != nullptr ? take() : nullptr)

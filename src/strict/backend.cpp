@@ -41,7 +41,7 @@ class StrictBackend final : public Backend {
   constexpr StrictBackend() noexcept : Backend(kApi) {}
 
   const char* name() const override { return cpu::backend().name(); }
-  const Chip* rehearsed_chip() const override { return cpu::backend().rehearsed_chip(); }
+  const Chip* profiled_chip() const override { return cpu::backend().profiled_chip(); }
 
   Status read_list(const aclTensorList* handle, Label label, Members& members) const override {
     return cpu::backend().read_list(handle, label, members);

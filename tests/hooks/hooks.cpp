@@ -36,9 +36,9 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
 void openaclnnTestReloadSettings() {
   using namespace openaclnn;
   settings().read_environment();
-  static const Selection& first = selection();
+  static const SelectedBackend& first = selection();
   if (std::string_view(first.backend->name()) != "cpu") return;
-  static Selection reloaded = first;
+  static SelectedBackend reloaded = first;
   reloaded.backend = &host_backend();
   current_selection = &reloaded;
 }
