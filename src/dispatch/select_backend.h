@@ -35,8 +35,9 @@ const char* selection_reason();
 
 // Fails with `code` if a setting is not understood or cannot be met.
 inline Status require_usable_settings(int32_t code) {
+  const SelectedBackend& selected = selection();  // First, so that strict mode hears of a refusal.
   if (!settings().problem.empty()) return fail(code, "{}", settings().problem.view());
-  return selection().failed ? fail(code, "{}", selection().reason) : kOk;
+  return selected.failed ? fail(code, "{}", selected.reason) : kOk;
 }
 
 }  // namespace openaclnn

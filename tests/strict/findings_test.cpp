@@ -76,6 +76,11 @@ TEST(Finding, IsMadeOfATimeoutOnlyIfTheRecordNeverComes) {
   expect_report({}, [&] { time_out(*new Session); }, {"can never end"});
 }
 
+TEST(Finding, IsMadeOfASettingThatIsNotUnderstood) {
+  const auto start = [] { EXPECT_THAT(aclInit(nullptr), FailsWith(kBadArgument)); };
+  expect_report({"OPENACLNN_SOC=Z80"}, start, {"aclInit: OPENACLNN_SOC is \"Z80\""});
+}
+
 TEST(Finding, IsNotMadeOfAProbe) {
   const auto probe = [] {
     int32_t device = 0;
