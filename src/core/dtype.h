@@ -65,6 +65,7 @@ inline const TypeInfo& info(DType dtype) {
 }
 
 inline int size_of(DType dtype) { return info(dtype).size; }
+inline bool is_float(DType dtype) { return info(dtype).type_class == TypeClass::floating; }
 
 class DTypeSet {
  public:

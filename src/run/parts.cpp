@@ -80,10 +80,7 @@ bool have_same_types(const Call& call, size_t a, size_t b) {
   return true;
 }
 
-bool casts_floats(DType from, DType to) {
-  return from != to && info(from).type_class == TypeClass::floating &&
-         info(to).type_class == TypeClass::floating;
-}
+bool casts_floats(DType from, DType to) { return from != to && is_float(from) && is_float(to); }
 
 template <class T>
 std::span<T> share_of(const Part& part, std::span<T> members) {

@@ -13,8 +13,6 @@
 namespace openaclnn::cpu {
 namespace {
 
-bool is_float(DType dtype) { return info(dtype).type_class == TypeClass::floating; }
-
 // Kernels widen 16-bit floats by themselves. A result of DOUBLE needs the kernel that compensates.
 DType cast_before_folding(DType input, DType wanted) {
   return is_float(input) && wanted == ACL_FLOAT && size_of(input) == 2 ? input : wanted;

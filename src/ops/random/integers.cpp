@@ -11,8 +11,6 @@
 namespace openaclnn {
 namespace {
 
-bool is_float(DType dtype) { return info(dtype).type_class == TypeClass::floating; }
-
 bool is_in_range_of(DType dtype, int64_t value) {
   return is_float(dtype) ? std::abs(static_cast<double>(value)) <= FloatFormat::of(dtype).largest()
                          : Scalar(&value, ACL_INT64).fits(dtype);
