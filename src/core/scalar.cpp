@@ -62,7 +62,9 @@ int64_t Scalar::to_int64() const { return as<int64_t>(); }
 bool Scalar::fits(DType integer_type) const {
   if (!is_whole()) return false;
   const int64_t value = to_int64();
-  if (dtype_ == ACL_UINT64 && value < 0) return integer_type == ACL_UINT64;
+  // INT64 and UINT64 read the same bits as different numbers.
+  if (value < 0 && (dtype_ == ACL_UINT64 || integer_type == ACL_UINT64))
+    return dtype_ == integer_type;
   if (integer_type == ACL_BOOL) return value == 0 || value == 1;
   return Scalar(&value, integer_type).to_int64() == value;
 }

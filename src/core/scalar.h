@@ -26,7 +26,7 @@ class Scalar {
   // The rest is for real numbers.
   double to_double() const;
   float to_float() const;
-  // Whether it is an integer in the range of INT64 or of UINT64.
+  // Whether it is of an integer type, or a float that INT64 holds exactly.
   bool is_whole() const;
   // Of a whole number. One above the range of INT64 wraps.
   int64_t to_int64() const;

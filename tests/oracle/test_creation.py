@@ -52,6 +52,7 @@ def test_refusals(name, arguments, words):
         (int8, -2.9, -2),
         (torch.uint8, -1, 255),
         (int64, HIGHEST, HIGHEST),
+        (torch.uint64, -(2**63), 2**63),
         (torch.uint64, 1e19, 10**19),
         (torch.float16, -1e9, -math.inf),
         (torch.float32, 2 + 0j, 2),

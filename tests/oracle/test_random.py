@@ -46,6 +46,7 @@ REFUSALS = {
     "mean has shape [3]": ("NormalTensorFloat", ones(3), 1, *STREAM, ones(2)),
     "from must be smaller": ("InplaceRandom", ones(2), 5, 5, *STREAM),
     "range must fit UINT8": ("InplaceRandom", ones(2).byte(), 0, 257, *STREAM),
+    "range must fit UINT64": ("InplaceRandom", ones(2).to(torch.uint64), -1, 2, *STREAM),
     "range must fit BF16": ("InplaceRandom", ones(2).bfloat16(), 1025, 1027, *STREAM),
     "n is -1": ("Randperm", -1, *STREAM, ones(0)),
     "INT8 must hold": ("Randperm", 129, *STREAM, ones(129).char()),

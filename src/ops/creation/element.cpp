@@ -20,8 +20,9 @@ bool integer_holds(const Scalar& value, DType dtype) {
   }
   constexpr DTypeSet kUnsigned = {ACL_UINT8, ACL_UINT16, ACL_UINT32, ACL_UINT64};
   if (value.fits(dtype)) return true;
+  const uint64_t negated = -static_cast<uint64_t>(value.to_int64());
   return kUnsigned.contains(dtype) && value.dtype() != ACL_UINT64 &&
-         whole_number(static_cast<int64_t>(-static_cast<uint64_t>(value.to_int64()))).fits(dtype);
+         Scalar(&negated, ACL_UINT64).fits(dtype);
 }
 
 }  // namespace
