@@ -181,7 +181,7 @@ Verdict Timeline::wait_for(TaskId id) {
     const bool has_record = tasks_[wait].awaited->record.has_value();
     has_cycle |= has_record;
     verdict.push_back({ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
-                       {tasks_[wait].queue->name, "can never end",
+                       {tasks_[wait].queue->name,
                         has_record ? "behind that very wait" : "nothing has recorded"}});
   }
   if (!verdict.empty()) {

@@ -62,15 +62,16 @@ TEST(Finding, NeedsStrictMode) {
 }
 
 TEST(Finding, IsMadeOfATimeoutOnlyIfTheRecordNeverComes) {
-  const auto time_out = [](const Session& session) {
-    require(aclrtStreamWaitEvent(session.stream, session.event));
+  const auto time_out = [](Session& session) {
+    aclrtEvent event = session.new_event();
+    require(aclrtStreamWaitEvent(session.stream, event));
     EXPECT_THAT(aclrtSynchronizeStreamWithTimeout(session.stream, 1),
                 FailsWith(kEndlessWait, "has not ended"));
+    return event;
   };
   const auto record_late = [&] {
-    const Session session;
-    time_out(session);
-    require(aclrtRecordEvent(session.event, session.other_stream));
+    Session session;
+    require(aclrtRecordEvent(time_out(session), session.other_stream));
   };
   expect_report({}, record_late, {});
   expect_report({}, [&] { time_out(*new Session); }, {"can never end"});
