@@ -4,6 +4,7 @@
 #include "cpu/attention/tile.h"
 #include "cpu/dense/parallel.h"
 #include "cpu/dense/temporary.h"
+#include "cpu/pieces.h"
 
 namespace openaclnn::cpu {
 namespace {
@@ -122,7 +123,7 @@ class ForwardPass {
     const AttentionKernels& kernels = attention_kernels();
     const RunningSoftmax& softmax = buffers.softmax;
     const int64_t block = tiling_.block;
-    const int64_t share = pieces_of(pieces_of(attention_.keys(), parts_), block) * block;
+    const int64_t share = round_up(divide_up(attention_.keys(), parts_), block);
     const int64_t end = std::min(tile.end_key(), (part + 1) * share);
     tile.read(attention_.query, buffers.queries);
     softmax.clear(tile.rows());

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/extents.h"
+#include "cpu/pieces.h"
 
 namespace openaclnn::cpu {
 
@@ -11,8 +12,8 @@ AttentionTiling::AttentionTiling(const Attention& attention)
     : rows(attention.queries() * attention.group()),
       // Tall tiles pack the keys less often, and low ones follow a causal mask more closely.
       tile_rows(std::clamp<int64_t>(rows, 1, rows < 512 ? 64 : 128)),
-      tiles(pieces_of(rows, tile_rows)),
-      block(pieces_of(std::clamp<int64_t>(attention.keys(), 1, 256), kScoreStep) * kScoreStep) {}
+      tiles(divide_up(rows, tile_rows)),
+      block(round_up(std::clamp<int64_t>(attention.keys(), 1, 256), kScoreStep)) {}
 
 int64_t AttentionTiling::cost_of_tile(const Attention& attention) const {
   return saturating_product(std::array{tile_rows / 2 + 4, attention.keys() + 4,
@@ -62,7 +63,7 @@ void QueryTile::read(const View& view, float* to) const {
   const int64_t width = view.axes()[3].extent;
   for (int64_t row = 0; row < std::min(group_, rows_); ++row) {
     cast_matrix(row_of(view, row), Matrix::of(to + row * width, group_ * width),
-                pieces_of(rows_ - row, group_), width);
+                divide_up(rows_ - row, group_), width);
   }
 }
 
@@ -70,7 +71,7 @@ void QueryTile::write(const float* from, const View& view) const {
   const int64_t width = view.axes()[3].extent;
   for (int64_t row = 0; row < std::min(group_, rows_); ++row) {
     cast_matrix(Matrix::of(from + row * width, group_ * width), row_of(view, row),
-                pieces_of(rows_ - row, group_), width);
+                divide_up(rows_ - row, group_), width);
   }
 }
 
@@ -103,7 +104,7 @@ int64_t QueryTile::score(const float* queries, int64_t key, int64_t count, float
        Matrix::of(scores, pitch_), a.scale, a.mask ? 1.0F : 0.0F},
       scratch);
   const auto fill = attention_kernels().fill;
-  const int64_t padded = pieces_of(count, kScoreStep) * kScoreStep;
+  const int64_t padded = round_up(count, kScoreStep);
   for (int64_t row = 0; row < rows_; ++row) {
     const int64_t diagonal = query_of(row) - key;
     float* start = scores + row * pitch_;

@@ -7,6 +7,7 @@
 #include "cpu/attention/attention.h"
 #include "cpu/attention/rows.h"
 #include "cpu/matmul/gemm.h"
+#include "cpu/pieces.h"
 
 namespace openaclnn::cpu {
 
@@ -31,7 +32,7 @@ class FloatArena {
   explicit FloatArena(std::byte* start) : start_(start) {}
 
   float* take(int64_t count) {
-    const int64_t at = std::exchange(bytes_, bytes_ + pieces_of(count, 16) * 64);
+    const int64_t at = std::exchange(bytes_, bytes_ + divide_up(count, 16) * 64);
     return start_ != nullptr ? reinterpret_cast<float*>(start_ + at) : nullptr;
   }
   int64_t bytes() const { return bytes_; }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cpu/kernels/kernels.h"
+#include "cpu/pieces.h"
 #include "cpu/spatial/rows.h"
 
 namespace openaclnn::cpu::spatial {

@@ -1,6 +1,7 @@
 #include "cpu/convolution/products.h"
 #include "cpu/convolution/tiling.h"
 #include "cpu/dense/temporary.h"
+#include "cpu/pieces.h"
 #include "cpu/spatial/rows.h"
 
 namespace openaclnn::cpu::spatial {
@@ -44,9 +45,7 @@ struct Step {
   // Of `count` steps. Vectors do many products in the time of one plain operation.
   int64_t cost(int64_t count) const { return cost_of(count, (rows / 16 + 1) * columns * depth); }
 
-  static int64_t bytes_of(int64_t elements) {
-    return divide_up(elements * int64_t{sizeof(T)}, 64) * 64;
-  }
+  static int64_t bytes_of(int64_t elements) { return round_up(elements * int64_t{sizeof(T)}, 64); }
 };
 
 // The three tensors as matrices.

@@ -5,6 +5,7 @@
 #include "cpu/convolution/convolution.h"
 #include "cpu/convolution/unfold.h"
 #include "cpu/matmul/gemm.h"
+#include "cpu/pieces.h"
 
 namespace openaclnn::cpu::spatial {
 

@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "cpu/convolution/unfold.h"
+#include "cpu/pieces.h"
 
 namespace openaclnn::cpu::spatial {
 namespace {

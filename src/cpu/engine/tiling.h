@@ -7,6 +7,7 @@
 
 #include "core/view.h"
 #include "cpu/engine/pass.h"
+#include "cpu/pieces.h"
 
 namespace openaclnn::cpu {
 
@@ -39,7 +40,7 @@ void for_each_tile(std::span<const Loop> loops, const Extents& tile, Share share
   Extents counts;
   int64_t tiles = 1;
   for (size_t i = 0; i < loops.size(); ++i) {
-    counts[i] = tile[i] == loops[i].extent ? 1 : (loops[i].extent + tile[i] - 1) / tile[i];
+    counts[i] = tile[i] == loops[i].extent ? 1 : divide_up(loops[i].extent, tile[i]);
     tiles *= counts[i];
   }
   const int64_t first = share.first_of(tiles);

@@ -5,14 +5,13 @@
 #include "cpu/engine/patch.h"
 #include "cpu/engine/tile_buffer.h"
 #include "cpu/map/nest.h"
+#include "cpu/pieces.h"
 
 namespace openaclnn::cpu {
 namespace {
 
 // Shorter rows are packed into one, which saves a call of the kernel for each.
 constexpr int64_t kLongRow = 64;
-
-int64_t parts(int64_t whole, int64_t part) { return (whole + part - 1) / part; }
 
 class Tiler {
  public:
@@ -34,7 +33,7 @@ class Tiler {
   }
 
   int64_t count() const {
-    int64_t tiles = parts(inner().extent, columns_) * parts(outer().extent, rows_);
+    int64_t tiles = divide_up(inner().extent, columns_) * divide_up(outer().extent, rows_);
     for (const MapNest::Level& loop : nest_.loops().subspan(2)) tiles *= loop.extent;
     return tiles;
   }
@@ -43,7 +42,7 @@ class Tiler {
     MapNest::Steps offsets = nest_.start();
     // Moves to the tile's place along a loop, and tells how much of the loop it covers.
     const auto locate = [&](const MapNest::Level& loop, int64_t length) {
-      const int64_t places = parts(loop.extent, length);
+      const int64_t places = divide_up(loop.extent, length);
       const int64_t first = tile % places * length;
       tile /= places;
       for (size_t k = 0; k <= mapping_.arity; ++k) offsets[k] += first * loop.steps[k];

@@ -9,6 +9,7 @@
 #include "cpu/maths/by_target.h"
 #include "cpu/matmul/eigen/packed.h"
 #include "cpu/matmul/unpacked.h"
+#include "cpu/pieces.h"
 
 namespace openaclnn::cpu {
 namespace {
@@ -27,7 +28,7 @@ constinit const ByTarget<EigenKernels> kEigen = {&kPortableEigen, &kPortableEige
 struct GemmBuffers {
   GemmBuffers(int64_t rows, int64_t columns, int64_t depth) {
     const auto bounded = [](int64_t x, int64_t y, int64_t most) {
-      return pieces_of(std::min(std::min(x, most) * std::min(y, most), most), 16) * 16;
+      return round_up(std::min(std::min(x, most) * std::min(y, most), most), 16);
     };
     const int64_t lines = std::max(rows, columns);
     sums = bounded(rows, columns, kGemmRows * kGemmColumns);

@@ -51,9 +51,4 @@ struct Matrix {
 // Casts between matrices that do not overlap. It is quick if the rows of both have no gaps.
 void cast_matrix(const Matrix& from, const Matrix& to, int64_t rows, int64_t columns);
 
-// How many pieces of `size` cover `count`.
-constexpr int64_t pieces_of(int64_t count, int64_t size) {
-  return count / size + (count % size != 0 ? 1 : 0);
-}
-
 }  // namespace openaclnn::cpu

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/extents.h"
+#include "cpu/pieces.h"
 
 namespace openaclnn::cpu {
 namespace {
@@ -22,7 +23,7 @@ Matrix first_matrix(const View& view) {
 
 // The size of equal pieces of at most `most`, rounded up to a multiple of `unit`.
 int64_t even_piece(int64_t count, int64_t most, int64_t unit) {
-  return std::min(count, pieces_of(pieces_of(count, pieces_of(count, most)), unit) * unit);
+  return std::min(count, round_up(divide_up(count, divide_up(count, most)), unit));
 }
 
 }  // namespace
@@ -87,19 +88,19 @@ void ProductLayout::cut() {
     if (tile_rows >= tile_columns) {
       tile_rows = even_piece(rows, tile_rows / 2 + 4, 8);
     } else {
-      tile_columns = even_piece(columns, pieces_of(tile_columns, 2), kGemmStrip);
+      tile_columns = even_piece(columns, divide_up(tile_columns, 2), kGemmStrip);
     }
   }
 
   const int64_t wanted = std::min(
       {kEnoughTasks / tiles(), work_of_tile() / kLeastWork, depth / (is_thin ? 128 : 2048)});
   if (wanted < 2) return;
-  part_depth = even_piece(depth, pieces_of(depth, wanted), 64);
-  parts = pieces_of(depth, part_depth);
+  part_depth = even_piece(depth, divide_up(depth, wanted), 64);
+  parts = divide_up(depth, part_depth);
 }
 
 int64_t ProductLayout::tiles() const {
-  return matrices * pieces_of(rows, tile_rows) * pieces_of(columns, tile_columns);
+  return matrices * divide_up(rows, tile_rows) * divide_up(columns, tile_columns);
 }
 
 int64_t ProductLayout::work_of_tile() const {
@@ -152,8 +153,8 @@ void Product<T>::multiply_tile(int64_t task, std::byte* scratch) const {
     return count == 1 ? 0 : std::exchange(task, task / count) % count;
   };
   const int64_t part = take(l.parts), k = part * l.part_depth;
-  const int64_t column = take(pieces_of(l.columns, l.tile_columns)) * l.tile_columns;
-  const int64_t row = take(pieces_of(l.rows, l.tile_rows)) * l.tile_rows;
+  const int64_t column = take(divide_up(l.columns, l.tile_columns)) * l.tile_columns;
+  const int64_t row = take(divide_up(l.rows, l.tile_rows)) * l.tile_rows;
   const ProductLayout::Operands at = l.operands_of(task);
   Gemm<T> tile = {std::min(l.tile_rows, l.rows - row),
                   std::min(l.tile_columns, l.columns - column),

@@ -5,6 +5,7 @@
 #include "core/extents.h"
 #include "cpu/dense/assign.h"
 #include "cpu/matmul/gemm.h"
+#include "cpu/pieces.h"
 
 namespace openaclnn::cpu {
 namespace {
@@ -26,7 +27,7 @@ int integer_at(const View& integers, int64_t position) {
   return (nibble ^ 8) - 8;
 }
 
-int64_t in_whole_lines(int64_t floats) { return pieces_of(floats, 16) * 16; }
+int64_t in_whole_lines(int64_t floats) { return round_up(floats, 16); }
 
 }  // namespace
 
@@ -43,7 +44,7 @@ QuantisedProduct::QuantisedProduct(const View& x, const QuantisedWeight& weight)
                                             : rows_ <= 16         ? 1024
                                                                   : 256)),
       x_(ACL_FLOAT, {rows_, depth_}),
-      tiles_(pieces_of(rows_, tile_rows_) * pieces_of(columns_, tile_columns_),
+      tiles_(divide_up(rows_, tile_rows_) * divide_up(columns_, tile_columns_),
              saturating_product(std::array{tile_rows_ / 2 + 3, tile_columns_, depth_}),
              (scale_floats() + widened_floats()) * int64_t{sizeof(float)} +
                  gemm_scratch_bytes<float>(tile_rows_, tile_columns_, tile_depth_)) {
@@ -66,7 +67,7 @@ int64_t QuantisedProduct::widened_floats() const {
 }
 
 void QuantisedProduct::add_to(float* sums) const {
-  const int64_t across = pieces_of(columns_, tile_columns_);
+  const int64_t across = divide_up(columns_, tile_columns_);
   tiles_.run([&](int64_t first, int64_t end, std::byte* scratch) {
     for (int64_t tile = first; tile < end; ++tile) {
       const int64_t row = tile / across * tile_rows_, column = tile % across * tile_columns_;

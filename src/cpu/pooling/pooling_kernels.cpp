@@ -5,6 +5,7 @@
 
 #include "core/allocation.h"
 #include "cpu/dense/dense.h"
+#include "cpu/pieces.h"
 #include "cpu/pooling/pooling.h"
 #include "cpu/spatial/rows.h"
 

@@ -5,6 +5,7 @@
 
 #include "cpu/dense/assign.h"
 #include "cpu/dense/parallel.h"
+#include "cpu/pieces.h"
 
 namespace openaclnn::cpu {
 
@@ -13,7 +14,7 @@ void draw(RandomStream stream, const Distribution& distribution, const View& out
   constexpr int64_t kWordBytes = kWords * sizeof(uint32_t);
   const int64_t words_per_value = distribution.words_per_value;
   const int64_t piece = kWords / words_per_value;
-  const Parallel pieces((out.count + piece - 1) / piece, 32 * kWords,
+  const Parallel pieces(divide_up(out.count, piece), 32 * kWords,
                         kWordBytes + piece * size_of(distribution.dtype));
   pieces.run([&](int64_t first, int64_t end, std::byte* scratch) {
     auto* const words = reinterpret_cast<uint32_t*>(scratch);

@@ -6,6 +6,7 @@
 
 #include "core/function_ref.h"
 #include "core/view.h"
+#include "cpu/pieces.h"
 #include "cpu/random/philox.h"
 
 namespace openaclnn::cpu {
@@ -17,9 +18,7 @@ struct Distribution {
   FunctionRef<void(const uint32_t* words, std::byte* values, int64_t first, int64_t count)> make;
 };
 
-constexpr int64_t in_whole_steps(int64_t count) {
-  return (count + kRandomStep - 1) / kRandomStep * kRandomStep;
-}
+constexpr int64_t in_whole_steps(int64_t count) { return round_up(count, kRandomStep); }
 
 // Casts the values into a contiguous `out`. If it throws std::bad_alloc, it has written nothing.
 void draw(RandomStream stream, const Distribution& distribution, const View& out);

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "core/extents.h"
+#include "cpu/pieces.h"
 
 namespace openaclnn::cpu {
 
@@ -42,11 +43,11 @@ int64_t ReduceLoops::count() const {
 }
 
 int64_t ReduceLoops::pieces(int64_t length) const {
-  return count() / first().extent * ((first().extent + length - 1) / length);
+  return count() / first().extent * divide_up(first().extent, length);
 }
 
 ReduceLoops::Place ReduceLoops::place(int64_t piece, int64_t length) const {
-  const int64_t pieces_of_first = (first().extent + length - 1) / length;
+  const int64_t pieces_of_first = divide_up(first().extent, length);
   const int64_t start = piece % pieces_of_first * length;
   Place place{start * first().step, start * first().stride,
               std::min(length, first().extent - start)};

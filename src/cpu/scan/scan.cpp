@@ -5,6 +5,7 @@
 #include "cpu/dense/assign.h"
 #include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
+#include "cpu/pieces.h"
 #include "cpu/scan/scan_kernels.h"
 
 namespace openaclnn::cpu {
@@ -32,7 +33,7 @@ void scan(ScanOperation operation, const View& input, size_t axis, const View& o
   const int64_t inner = shape.count(axis + 1, shape.size());
   const int64_t width = std::min(inner, kScanTileElements);
   const int64_t height = kScanTileElements / width;  // Several rows only if they are whole.
-  const int64_t blocks = (inner + width - 1) / width;
+  const int64_t blocks = divide_up(inner, width);
   const DType scanned = scanned_type(input.dtype);
   const ScanKernels::Kernel kernel = scan_kernel(operation, scanned);
 

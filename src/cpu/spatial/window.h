@@ -8,6 +8,7 @@
 #include <span>
 
 #include "core/extents.h"
+#include "cpu/pieces.h"
 
 namespace openaclnn::cpu::spatial {
 
@@ -16,11 +17,6 @@ inline constexpr size_t kAxes = 3;
 
 // No field of a Slide is larger, so arithmetic along one axis cannot overflow.
 inline constexpr int64_t kLargestExtent = INT32_MAX;
-
-// For a positive divisor.
-inline int64_t divide_up(int64_t dividend, int64_t divisor) {
-  return dividend / divisor + (dividend % divisor > 0 ? 1 : 0);
-}
 
 struct Range {
   int64_t first;

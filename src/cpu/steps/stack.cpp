@@ -12,6 +12,7 @@
 #include "cpu/engine/move.h"
 #include "cpu/engine/nest.h"
 #include "cpu/engine/scratch.h"
+#include "cpu/pieces.h"
 #include "cpu/steps/steps.h"
 
 namespace openaclnn::cpu {
@@ -108,14 +109,14 @@ void stack_by_weaving(const Stacking& stacking, const Pass& pass) {
   const int64_t rows = stacking.first_slice.count / stride;
   const int64_t group_size =
       std::clamp<int64_t>(pass.tile_bytes / piece, 1, std::min(count, kMaxGroup));
-  const int64_t groups = (count + group_size - 1) / group_size;
+  const int64_t groups = divide_up(count, group_size);
   // Each input's part must fit a tile too, before it is cast.
   const int64_t bytes_per_row = std::max(group_size * piece, stride * stacking.widest);
   const bool in_order = stacking.is_plain && count <= 4 && is_lane_size(piece);
   const int64_t tile_bytes = in_order ? pass.large_tile_bytes(rows * pitch) : pass.tile_bytes;
   const auto fitting = static_cast<uint64_t>(tile_bytes / bytes_per_row);
   const int64_t tile_rows = std::max<int64_t>(static_cast<int64_t>(std::bit_floor(fitting)), 1);
-  const int64_t tiles = (rows + tile_rows - 1) / tile_rows * groups;
+  const int64_t tiles = divide_up(rows, tile_rows) * groups;
 
   pass.split(stacking.traffic, [&](Share share) {
     const TileBuffer buffer(kMaxTileBytes);

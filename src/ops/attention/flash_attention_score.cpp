@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "cpu/dense/dense.h"
-#include "cpu/matmul/matrix.h"
+#include "cpu/pieces.h"
 #include "ops/attention/heads.h"
 #include "ops/generated/attention.h"
 #include "ops/rules.h"
@@ -51,7 +51,7 @@ Status check_dropout(const Operand& bits, double keep_prob, const Extents& score
   if (std::isnan(keep_prob) || keep_prob < 0 || keep_prob > 1)
     return invalid("keepProb is {}, but must be from 0 to 1", keep_prob);
   if (!is_given(bits) && keep_prob == 1) return kOk;
-  const int64_t needed = cpu::pieces_of(scores.count(), 8), given = bits ? bits->count : 0;
+  const int64_t needed = cpu::divide_up(scores.count(), 8), given = bits ? bits->count : 0;
   if (given < needed) {
     return invalid("dropMask has {} bytes, but needs {}: a bit for each score of {}", given, needed,
                    scores);

@@ -6,6 +6,7 @@
 #include "cpu/dense/assign.h"
 #include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
+#include "cpu/pieces.h"
 #include "ops/generated/indexing.h"
 #include "ops/indexing/transfer.h"
 #include "ops/movement/moves.h"
@@ -21,7 +22,7 @@ Positions nonzero_positions(const View& mask) {
   constexpr int64_t kBlock = 1 << 14;
   const cpu::DenseInput dense(mask, ACL_BOOL);
   const uint8_t* const flags = dense.elements<uint8_t>();
-  const int64_t blocks = (mask.count + kBlock - 1) / kBlock;
+  const int64_t blocks = cpu::divide_up(mask.count, kBlock);
   const auto end_of = [&](int64_t block) { return std::min((block + 1) * kBlock, mask.count); };
   const cpu::Parallel parallel(blocks, 8 * kBlock);
 

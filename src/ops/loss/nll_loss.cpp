@@ -5,6 +5,7 @@
 #include "cpu/dense/parallel.h"
 #include "cpu/dense/widened.h"
 #include "cpu/kernels/element.h"
+#include "cpu/pieces.h"
 #include "ops/generated/loss.h"
 #include "ops/loss/reduction.h"
 #include "ops/value_rules.h"
@@ -70,7 +71,7 @@ class Targets {
   }
 
   int64_t count() const { return labels_.view().count; }
-  int64_t pieces() const { return (count() + kPiece - 1) / kPiece; }
+  int64_t pieces() const { return cpu::divide_up(count(), kPiece); }
   bool is_ignored(int64_t i) const { return label(i) == ignored_; }
   double weight(int64_t i) const {
     const double* weights = weights_.elements<double>();

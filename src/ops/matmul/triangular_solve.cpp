@@ -2,6 +2,7 @@
 #include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
 #include "cpu/matmul/gemm.h"
+#include "cpu/pieces.h"
 #include "ops/generated/matmul.h"
 #include "ops/matmul/multiplication.h"
 #include "ops/rules.h"
@@ -77,7 +78,7 @@ void solve_systems(const TriangularSolve& op, const TriangularShapes& shapes) {
   const cpu::DenseOutput x(op.plan, op.x_out, cpu::kSumType<T>);
   const cpu::DenseOutput m(op.plan, op.m_out, cpu::kSumType<T>);
   const int64_t width = std::min(columns, 2 * cpu::kGemmStrip);
-  const int64_t strips = columns > 0 ? cpu::pieces_of(columns, width) : 0;
+  const int64_t strips = columns > 0 ? cpu::divide_up(columns, width) : 0;
   const int64_t systems = op.m_out->count / order / order;
   const cpu::Parallel loop(systems * strips, order * order / 4 * (width + 8),
                            cpu::gemm_scratch_bytes<T>(order, width, order));

@@ -1,6 +1,7 @@
 #include "cpu/dense/assign.h"
 #include "cpu/dense/dense.h"
 #include "cpu/matmul/quantised.h"
+#include "cpu/pieces.h"
 #include "ops/generated/matmul.h"
 #include "ops/matmul/multiplication.h"
 #include "ops/rules.h"
@@ -22,7 +23,7 @@ Status WeightQuantBatchMatmulV2::check() const {
     return invalid("antiquantGroupSize is {}, but must not be negative", antiquant_group_size);
   TRY(antiquant_group_size == 0
           ? require_broadcastable_to(antiquant_scale, {1, columns})
-          : require_shape(antiquant_scale, {cpu::pieces_of(depth, antiquant_group_size), columns}));
+          : require_shape(antiquant_scale, {cpu::divide_up(depth, antiquant_group_size), columns}));
   TRY(require_shape(antiquant_offset, Extents(*antiquant_scale)));
   TRY(require_broadcastable_to(bias, {1, columns}));
   return require_result(x->dtype, {x->axes()[0].extent, columns}, y);
@@ -38,7 +39,7 @@ Status WeightQuantBatchMatmulV2::run() const {
   if (depth > 0) {
     const int64_t group = antiquant_group_size > 0 ? antiquant_group_size : depth;
     const auto by_group = [&](const View& view) {
-      return cpu::Matrix::of(Subview(view).expand({cpu::pieces_of(depth, group), columns}));
+      return cpu::Matrix::of(Subview(view).expand({cpu::divide_up(depth, group), columns}));
     };
     cpu::QuantisedWeight quantised = {*weight, group, by_group(*antiquant_scale)};
     if (antiquant_offset) quantised.offsets = by_group(*antiquant_offset);

@@ -4,6 +4,7 @@
 #include "cpu/dense/parallel.h"
 #include "cpu/dense/widened.h"
 #include "cpu/normalization/norm.h"
+#include "cpu/pieces.h"
 #include "ops/generated/normalization.h"
 #include "ops/normalization/norms.h"
 
@@ -49,8 +50,8 @@ void RowNormBackward::differentiate(int64_t length) const {
   const int64_t rows = input->count / length;
   // Each band of rows has sums of its own for the weight and the bias, which are added up in order.
   constexpr int64_t kMostBands = 128;
-  const int64_t band = std::max<int64_t>((rows + kMostBands - 1) / kMostBands, 32);
-  const int64_t bands = (rows + band - 1) / band;
+  const int64_t band = std::max<int64_t>(cpu::divide_up(rows, kMostBands), 32);
+  const int64_t bands = cpu::divide_up(rows, band);
   const bool has_sums = gradients.weight || gradients.bias;
 
   const cpu::DenseInput dy(grad_out, grad_out->dtype);

@@ -6,6 +6,7 @@
 
 #include "cpu/dense/parallel.h"
 #include "cpu/dense/widened.h"
+#include "cpu/pieces.h"
 #include "ops/generated/normalization.h"
 #include "ops/value_rules.h"
 
@@ -68,9 +69,9 @@ void SoftmaxLines::apply_to_rows(cpu::SoftmaxKernel<T> kernel) const {
 template <class T>
 void SoftmaxLines::apply_to_columns(cpu::SoftmaxKernel<T> kernel) const {
   constexpr int64_t kStep = cpu::kSoftmaxColumnStep;
-  const auto padded = [](int64_t columns) { return (columns + kStep - 1) / kStep * kStep; };
+  const auto padded = [](int64_t columns) { return cpu::round_up(columns, kStep); };
   const int64_t width = padded(std::min(std::clamp<int64_t>(4096 / length, 64, 256), inner));
-  const int64_t across = (inner + width - 1) / width;
+  const int64_t across = cpu::divide_up(inner, width);
   const int64_t room = length * width;
   const cpu::Parallel tiles(outer * across, room * kCostPerElement, 2 * room * int64_t{sizeof(T)});
   tiles.run([&](int64_t first, int64_t end, std::byte* scratch) {

@@ -4,6 +4,7 @@
 #include "cpu/dense/parallel.h"
 #include "cpu/dense/widened.h"
 #include "cpu/optimizer/adam.h"
+#include "cpu/pieces.h"
 #include "ops/generated/optimizer.h"
 #include "ops/value_rules.h"
 
@@ -69,7 +70,7 @@ Status ApplyAdamWV2::run() const {
   const Updated mean(plan, m_ref);
   const Updated square(plan, v_ref);
   const Updated largest(plan, amsgrad ? max_grad_norm_ref : absent(max_grad_norm_ref));
-  const cpu::Parallel pieces((elements + kPiece - 1) / kPiece, 32 * kPiece,
+  const cpu::Parallel pieces(cpu::divide_up(elements, kPiece), 32 * kPiece,
                              5 * kPiece * sizeof(double));
 
   cpu::with_computed_type(var_ref->dtype, [&]<class T> {

@@ -1,5 +1,6 @@
 #include "cpu/dense/assign.h"
 #include "cpu/dense/dense.h"
+#include "cpu/pieces.h"
 #include "ops/generated/pooling.h"
 #include "ops/pooling/pooling_rules.h"
 #include "ops/rules.h"
@@ -49,7 +50,7 @@ Status require_mask(const Operand& self, const spatial::Window& window, const Op
   TRY(require_dtype(mask, {ACL_INT8}));
   Extents shape = Extents(*self).slice(0, self->rank - 2);
   shape.push_back(window.taps());
-  shape.push_back(32 * (spatial::divide_up(window.outputs(), 16) + 1));
+  shape.push_back(32 * (cpu::divide_up(window.outputs(), 16) + 1));
   TRY(describe_omitted(ACL_INT8, shape, mask));
   return require_shape(mask, shape);
 }

@@ -5,6 +5,7 @@
 #include "core/extents.h"
 #include "cpu/dense/parallel.h"
 #include "cpu/dense/widened.h"
+#include "cpu/pieces.h"
 #include "cpu/random/draw.h"
 #include "ops/generated/random.h"
 #include "ops/value_rules.h"
@@ -23,7 +24,7 @@ uint64_t threshold_for(double p) { return static_cast<uint64_t>(std::ceil(p * kW
 
 Status require_mask(const Operand& mask, int64_t bits) {
   TRY(require_dtype(mask, {ACL_UINT8}));
-  const int64_t bytes = bits / 8 + (bits % 8 != 0 ? 1 : 0);
+  const int64_t bytes = cpu::divide_up(bits, 8);
   TRY(describe_omitted(ACL_UINT8, {bytes}, mask));
   if (mask->count >= bytes) return kOk;
   return invalid("mask has {} bytes, but {} elements need {}", mask->count, bits, bytes);
@@ -126,7 +127,7 @@ Status DropoutDoMask::run() const {
   const cpu::DenseInput x(self, self->dtype);
   const cpu::DenseInput bits(mask, ACL_UINT8);
   const cpu::DenseOutput y(plan, out, out->dtype);
-  const cpu::Parallel pieces((elements + kPiece - 1) / kPiece, 8 * kPiece, kPiece * sizeof(double));
+  const cpu::Parallel pieces(cpu::divide_up(elements, kPiece), 8 * kPiece, kPiece * sizeof(double));
   cpu::with_computed_type(self->dtype, [&]<class T> {
     pieces.run([&](int64_t first, int64_t end, std::byte* scratch) {
       T* const buffer = reinterpret_cast<T*>(scratch);
