@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "cpu/dense/dense.h"
 #include "cpu/dense/widened.h"
 
 namespace openaclnn {
@@ -15,7 +16,7 @@ Status require_values_up_to(const Operand& input, double highest) {
   std::array<double, kPiece> buffer;
   for (int64_t first = 0; first < input->count; first += kPiece) {
     const int64_t count = std::min(kPiece, input->count - first);
-    const double* values = cpu::read_widened(elements, first, count, buffer.data());
+    const double* values = cpu::read_widened(elements.view(), first, count, buffer.data());
     for (int64_t i = 0; i < count; ++i) {
       if (values[i] >= 0 && values[i] <= highest) continue;
       return invalid("{} is {}, but must be in [0, {}]", Label{input.name(), first + i}, values[i],

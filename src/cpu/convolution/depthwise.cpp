@@ -35,14 +35,15 @@ struct Interleaved {
 
   void load(Range planes) const {
     if (planes.size() < kBundledChannels) clear();
-    const float* from = read_as(tensor, elements_of(planes), widened);
+    const float* from =
+        read_widened(tensor, planes.first * plane_size, planes.size() * plane_size, widened);
     transpose(from, plane_size, planes.size(), plane_size, bundled, kBundledChannels);
   }
 
   void store(Range planes) const {
-    write_as(tensor, elements_of(planes), widened, [&](float* to) {
-      transpose(bundled, kBundledChannels, plane_size, planes.size(), to, plane_size);
-    });
+    float* const to = widened_place(tensor, planes.first * plane_size, widened);
+    transpose(bundled, kBundledChannels, plane_size, planes.size(), to, plane_size);
+    write_narrowed(tensor, planes.first * plane_size, planes.size() * plane_size, to);
   }
 
   void clear() const {
@@ -59,10 +60,6 @@ struct Interleaved {
   }
 
  private:
-  Range elements_of(Range planes) const {
-    return {planes.first * plane_size, planes.end * plane_size};
-  }
-
   static void transpose(const float* from, int64_t from_pitch, int64_t rows, int64_t columns,
                         float* to, int64_t to_pitch) {
     constexpr int64_t kSize = sizeof(float);

@@ -115,7 +115,7 @@ class Gathering final : public PreparedConvolution, Factors {
     const auto out = [&](int64_t sample) {
       return to_.planes(tile.samples.first + sample, group).from(rows.first, tile.positions.first);
     };
-    const bool is_in_place = tile.samples.size() == 1 && out(0).dtype == kSumType<T>;
+    const bool is_in_place = tile.samples.size() == 1 && out(0).dtype == kTypeOf<T>;
     const Matrix sums = is_in_place ? out(0) : Matrix::of(buffers.sums, tile.size());
     const Matrix a = p.unknown == Unknown::image ? weight(group).transposed() : weight(group);
     start<T>(sums, group * to_.channels() + rows.first, rows.size(), tile.size());
@@ -199,7 +199,7 @@ class Folding final : public PreparedConvolution, Factors {
 
   int64_t taps_ = p.window.taps();
   int64_t plane_size_ = p.window.inputs();
-  bool is_in_place_ = p.image.dtype == kSumType<T>;
+  bool is_in_place_ = p.image.dtype == kTypeOf<T>;
   ColumnTiles tiles_{p, kBlockColumns};
   Pieces channels_{p.image_channels, rows_of_a_task() / taps_};
   Pieces depths_{p.feature_channels, kBlockDepth};
@@ -229,7 +229,7 @@ class WeightSums final : public PreparedConvolution, Factors {
     T* const total = partial_sums_.elements<T>();
     for (int64_t part = 1; part < parts_.count(); ++part)
       add_row(total + part * p.weight.count, p.weight.count, total);
-    cast_elements(total, kSumType<T>, p.weight.first(), p.weight.dtype, p.weight.count);
+    cast_elements(total, kTypeOf<T>, p.weight.first(), p.weight.dtype, p.weight.count);
   }
 
  private:
@@ -257,7 +257,7 @@ class WeightSums final : public PreparedConvolution, Factors {
   int64_t blocks_ = p.groups * rows_.count() * columns_.count();
   ColumnTiles tiles_{p, kBlockDepth};
   Pieces parts_{tiles_.count(), divide_up(tiles_.count(), divide_up(kEnoughTasks, blocks_))};
-  Temporary partial_sums_{kSumType<T>, {parts_.count() > 1 ? parts_.count() : 0, p.weight.count}};
+  Temporary partial_sums_{kTypeOf<T>, {parts_.count() > 1 ? parts_.count() : 0, p.weight.count}};
   Step<T> step_{rows_.largest(), columns_.largest(), tiles_.largest()};
   Parallel tasks_{parts_.count() * blocks_, step_.cost(parts_.largest()), step_.scratch_bytes()};
 };

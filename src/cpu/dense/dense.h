@@ -6,19 +6,10 @@
 #include <optional>
 
 #include "core/plan.h"
+#include "cpu/dense/computed_type.h"
 #include "cpu/dense/temporary.h"
 
 namespace openaclnn::cpu {
-
-// The type that floats are computed in.
-inline DType computed_type(DType dtype) { return dtype == ACL_DOUBLE ? ACL_DOUBLE : ACL_FLOAT; }
-
-// Calls `body.template operator()<T>()` with the C++ type of computed_type().
-template <class Body>
-auto with_computed_type(DType dtype, Body body) {
-  return dtype == ACL_DOUBLE ? body.template operator()<double>()
-                             : body.template operator()<float>();
-}
 
 class Dense {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <type_traits>
 
 #include "cpu/kernels/element.h"
 #include "cpu/kernels/kernels.h"
@@ -104,7 +105,7 @@ class Accumulation {
 
   void pack(typename PackedKernels<T>::Pack kernel, Matrix lines, int64_t count, int64_t depth,
             T* to) const {
-    if (lines.dtype != kSumType<T> || !has_unit_stride(lines))
+    if (lines.dtype != kTypeOf<T> || !has_unit_stride(lines))
       lines = staged(lines, count, depth, strip_);
     kernel(to, lines.elements<T>(), lines.row_stride, lines.column_stride, count, depth);
   }
@@ -139,7 +140,7 @@ class Accumulation {
     for (int64_t k = 0; k < p_.depth; k += step) {
       const int64_t depth = std::min(step, p_.depth - k);
       Matrix a = p_.a.from(0, k);
-      if (a.dtype != kSumType<T> || a.column_stride != 1) {
+      if (a.dtype != kTypeOf<T> || a.column_stride != 1) {
         cast_matrix(a, Matrix::of(block_, depth), p_.rows, depth);
         a = Matrix::of(block_, depth);
       }
@@ -212,7 +213,7 @@ void start_sums(const Gemm<T>& p) {
     if (p.beta == 0) {
       std::memset(sums, 0, static_cast<size_t>(length) * sizeof(T));
     } else {
-      unpacked_kernels<T>(kSumType<T>)->scale(sums, length, p.beta);
+      unpacked_kernels<T>(kTypeOf<T>)->scale(sums, length, p.beta);
     }
   }
 }
@@ -231,7 +232,7 @@ void gemm(const Gemm<T>& product, std::byte* scratch) {
   const Gemm<T> p = oriented(product);
   const GemmBuffers sizes(p.rows, p.columns, p.depth);
   T* const buffer = reinterpret_cast<T*>(scratch);
-  const bool sums_in_place = p.out.dtype == kSumType<T> && p.out.column_stride == 1;
+  const bool sums_in_place = p.out.dtype == kTypeOf<T> && p.out.column_stride == 1;
   const bool multiplies = p.depth > 0 && p.alpha != 0;
   const int64_t width = p.rows <= 16 ? 16 * kGemmColumns : kGemmColumns;
 

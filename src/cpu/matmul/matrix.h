@@ -3,17 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 #include "core/view.h"
+#include "cpu/dense/computed_type.h"
 
 namespace openaclnn::cpu {
-
-// The type of float, double and uint64_t, in which products are summed. Integers wrap.
-template <class T>
-inline constexpr DType kSumType = std::is_same_v<T, float>    ? ACL_FLOAT
-                                  : std::is_same_v<T, double> ? ACL_DOUBLE
-                                                              : ACL_INT64;
 
 // Its user knows its extents. Strides count elements, and may be negative or 0.
 struct Matrix {
@@ -24,7 +18,7 @@ struct Matrix {
 
   template <class T>
   static Matrix of(const T* elements, int64_t row_stride, int64_t column_stride = 1) {
-    return {reinterpret_cast<std::byte*>(const_cast<T*>(elements)), kSumType<T>, row_stride,
+    return {reinterpret_cast<std::byte*>(const_cast<T*>(elements)), kTypeOf<T>, row_stride,
             column_stride};
   }
   // The last two axes of a view.

@@ -130,7 +130,7 @@ Product<T>::Product(const View& a, const View& b, const View& out, T alpha, T be
              gemm_scratch_bytes<T>(layout_.tile_rows, layout_.tile_columns, layout_.part_depth)) {
   const ProductLayout& l = layout_;
   if (l.parts == 1) return;
-  partial_sums_.emplace(kSumType<T>, Extents{l.matrices, l.rows, l.parts, l.columns});
+  partial_sums_.emplace(kTypeOf<T>, Extents{l.matrices, l.rows, l.parts, l.columns});
   rows_.emplace(l.matrices * l.rows, l.parts * l.columns * int64_t{sizeof(T)},
                 gemm_scratch_bytes<T>(1, l.columns, l.parts));
 }

@@ -26,24 +26,26 @@ void for_each_piece(const Planes& planes, Body body) {
 Moments Planes::moments(const Dense& x) const {
   Moments all;
   for_each_piece(*this, [&](const auto& kernels, int64_t at, int64_t n, auto* buffer) {
-    all.merge(kernels.moments(read_widened(x, at, n, buffer), n));
+    all.merge(kernels.moments(read_widened(x.view(), at, n, buffer), n));
   });
   return all;
 }
 
 void Planes::normalize(const Dense& x, const Dense& y, Normalization normalization) const {
   for_each_piece(*this, [&](const auto& kernels, int64_t at, int64_t n, auto* buffer) {
-    auto* const results = widened_place(y, at, buffer);
-    kernels.normalize(read_widened(x, at, n, buffer), nullptr, nullptr, results, n, normalization);
-    write_narrowed(y, at, n, results);
+    auto* const results = widened_place(y.view(), at, buffer);
+    kernels.normalize(read_widened(x.view(), at, n, buffer), nullptr, nullptr, results, n,
+                      normalization);
+    write_narrowed(y.view(), at, n, results);
   });
 }
 
 GradientSums Planes::gradient_sums(const Dense& dy, const Dense& x, double mean) const {
   GradientSums all;
   for_each_piece(*this, [&](const auto& kernels, int64_t at, int64_t n, auto* buffer) {
-    const GradientSums piece = kernels.gradient_sums(
-        read_widened(dy, at, n, buffer), read_widened(x, at, n, buffer + kPiece), nullptr, n, mean);
+    const GradientSums piece =
+        kernels.gradient_sums(read_widened(dy.view(), at, n, buffer),
+                              read_widened(x.view(), at, n, buffer + kPiece), nullptr, n, mean);
     all.plain += piece.plain;
     all.centred += piece.centred;
   });
@@ -53,10 +55,11 @@ GradientSums Planes::gradient_sums(const Dense& dy, const Dense& x, double mean)
 void Planes::input_gradient(const Dense& dy, const Dense& x, const Dense& dx,
                             InputGradient terms) const {
   for_each_piece(*this, [&](const auto& kernels, int64_t at, int64_t n, auto* buffer) {
-    auto* const results = widened_place(dx, at, buffer);
-    kernels.input_gradient(read_widened(dy, at, n, buffer), read_widened(x, at, n, buffer + kPiece),
-                           nullptr, results, n, terms);
-    write_narrowed(dx, at, n, results);
+    auto* const results = widened_place(dx.view(), at, buffer);
+    kernels.input_gradient(read_widened(dy.view(), at, n, buffer),
+                           read_widened(x.view(), at, n, buffer + kPiece), nullptr, results, n,
+                           terms);
+    write_narrowed(dx.view(), at, n, results);
   });
 }
 

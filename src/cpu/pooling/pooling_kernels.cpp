@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "core/allocation.h"
-#include "cpu/dense/dense.h"
 #include "cpu/pieces.h"
 #include "cpu/pooling/pooling.h"
 #include "cpu/spatial/rows.h"
@@ -151,13 +150,13 @@ void max_pool_as(const Pooling& pooling, const View& input, const View& output, 
         if (origins[0] == kNoIndex) {
           for (int32_t i = 0; i < length; ++i) origins[i] = origin + i;
         }
-        keep_larger(read_as(input, {at, at + length}, widened), origin, length, best, origins);
+        keep_larger(read_widened(input, at, length, widened), origin, length, best, origins);
       });
-      const Range written = nth(index, width.output);
-      write_as(output, written, result, [&](T* maxima) {
-        slide_maximum(width, covers.along_width(), best, origins, maxima,
-                      indices != nullptr ? indices + written.first : nullptr);
-      });
+      const int64_t written = index * width.output;
+      T* const maxima = widened_place(output, written, result);
+      slide_maximum(width, covers.along_width(), best, origins, maxima,
+                    indices != nullptr ? indices + written : nullptr);
+      write_narrowed(output, written, width.output, maxima);
     }
   });
 }
@@ -183,16 +182,16 @@ void average_pool_as(const Pooling& pooling, const View& input, const View& outp
       std::fill_n(sums, width.input, T{0});
       covers.for_each_row_under(row, [&](int64_t start) {
         const int64_t at = row.plane * plane_size + start;
-        add_row(read_as(input, {at, at + width.input}, widened), width.input, sums);
+        add_row(read_widened(input, at, width.input, widened), width.input, sums);
       });
-      write_as(output, nth(index, width.output), sums + width.input, [&](T* averages) {
-        for (int64_t position = 0; position < width.output; ++position) {
-          const Cover& cover = covers.along_width()[position];
-          T sum = 0;
-          for (int64_t tap = 0; tap < cover.count; ++tap) sum += sums[cover.first + tap];
-          averages[position] = quotient(sum, covers.divisor(row, cover));
-        }
-      });
+      T* const averages = widened_place(output, index * width.output, sums + width.input);
+      for (int64_t position = 0; position < width.output; ++position) {
+        const Cover& cover = covers.along_width()[position];
+        T sum = 0;
+        for (int64_t tap = 0; tap < cover.count; ++tap) sum += sums[cover.first + tap];
+        averages[position] = quotient(sum, covers.divisor(row, cover));
+      }
+      write_narrowed(output, index * width.output, width.output, averages);
     }
   });
 }
@@ -220,7 +219,7 @@ void max_pool_gradient(const Window& window, const View& of_output, const int64_
   const int64_t outputs = window.outputs();
   with_computed_type(of_input.dtype, [&]<class T>() {
     const auto add = [&](int64_t plane, T* sums, T* widened) {
-      const T* terms = read_as(of_output, nth(plane, outputs), widened);
+      const T* terms = read_widened(of_output, plane * outputs, outputs, widened);
       const int64_t* targets = indices + plane * outputs;
       for (int64_t i = 0; i < outputs; ++i) {
         if (targets[i] != kNoIndex) sums[targets[i]] += terms[i];
@@ -245,7 +244,8 @@ void average_pool_gradient(const Pooling& pooling, const View& of_output, const 
     const auto add = [&](int64_t plane, T* sums, T* shares) {
       for (int64_t index = plane * rows; index < (plane + 1) * rows; ++index) {
         const OutputRow row(pooling.window, index);
-        const T* terms = read_as(of_output, nth(index, width.output), shares + width.input);
+        const T* terms =
+            read_widened(of_output, index * width.output, width.output, shares + width.input);
         std::fill_n(shares, width.input, T{0});
         for (int64_t position = 0; position < width.output; ++position) {
           const Cover& cover = covers.along_width()[position];

@@ -90,13 +90,13 @@ void resize_then_blend(const Grid<T>& grid, const View& input, const View& outpu
     for (int64_t index = first; index < end; ++index) {
       const OutputRow row(grid.window, index);
       const T* plane = widened.elements<T>() + row.plane * plane_size;
-      write_as(output, nth(index, length), resized + length, [&](T* out) {
-        std::fill_n(out, length, T{0});
-        grid.for_each_row_under(row, [&](int64_t start, T weight) {
-          resize_row(grid.width, plane + start, length, resized);
-          add_weighted(resized, weight, length, out);
-        });
+      T* const out = widened_place(output, index * length, resized + length);
+      std::fill_n(out, length, T{0});
+      grid.for_each_row_under(row, [&](int64_t start, T weight) {
+        resize_row(grid.width, plane + start, length, resized);
+        add_weighted(resized, weight, length, out);
       });
+      write_narrowed(output, index * length, length, out);
     }
   });
 }
@@ -115,10 +115,11 @@ void blend_then_resize(const Grid<T>& grid, const View& input, const View& outpu
       std::fill_n(blended, width.input, T{0});
       grid.for_each_row_under(row, [&](int64_t start, T weight) {
         const int64_t at = row.plane * plane_size + start;
-        add_weighted(read_as(input, {at, at + width.input}, widened), weight, width.input, blended);
+        add_weighted(read_widened(input, at, width.input, widened), weight, width.input, blended);
       });
-      write_as(output, nth(index, width.output), blended + width.input,
-               [&](T* out) { resize_row(grid.width, blended, width.output, out); });
+      T* const out = widened_place(output, index * width.output, blended + width.input);
+      resize_row(grid.width, blended, width.output, out);
+      write_narrowed(output, index * width.output, width.output, out);
     }
   });
 }
@@ -178,7 +179,8 @@ void resize_gradient(const Resizing& resizing, const View& of_output, const View
     const Grid<T> grid(resizing);
     const auto add = [&](int64_t plane, T* sums, T* shares) {
       for (int64_t index = plane * rows; index < (plane + 1) * rows; ++index) {
-        const T* terms = read_as(of_output, nth(index, width.output), shares + width.input);
+        const T* terms =
+            read_widened(of_output, index * width.output, width.output, shares + width.input);
         const OutputRow row(grid.window, index);
         if (grid.skips_most_columns()) {
           grid.for_each_row_under(row, [&](int64_t start, T weight) {

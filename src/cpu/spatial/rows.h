@@ -7,22 +7,17 @@
 
 #include "core/extents.h"
 #include "core/view.h"
-#include "cpu/dense/assign.h"
 #include "cpu/dense/parallel.h"
+#include "cpu/dense/widened.h"
 #include "cpu/spatial/window.h"
 
 namespace openaclnn::cpu::spatial {
-
-template <class T>
-inline constexpr DType kTypeOf = std::same_as<T, float>    ? ACL_FLOAT
-                                 : std::same_as<T, double> ? ACL_DOUBLE
-                                                           : ACL_INT64;
 
 // Calls `body.template operator()<T>()` with the type that `dtype` is computed in.
 template <class Body>
 void with_widened_type(DType dtype, Body body) {
   if (info(dtype).type_class != TypeClass::floating) return body.template operator()<int64_t>();
-  dtype == ACL_DOUBLE ? body.template operator()<double>() : body.template operator()<float>();
+  with_computed_type(dtype, body);
 }
 
 // For Parallel: the cost of so many steps of plain code.
@@ -31,31 +26,10 @@ int64_t cost_of(Factors... factors) {
   return saturating_product(std::array{int64_t{4}, factors...});
 }
 
-// The elements in `range`: where they are, or cast into `buffer`.
-template <class T>
-const T* read_as(const View& from, Range range, T* buffer) {
-  const std::byte* start = from.first() + range.first * from.size;
-  if (from.dtype == kTypeOf<T>) return reinterpret_cast<const T*>(start);
-  cast_elements(start, from.dtype, buffer, kTypeOf<T>, range.size());
-  return buffer;
-}
-
-// Has `compute(T*)` write the elements in `range`: where they are, or by way of `buffer`.
-template <class T, class Compute>
-void write_as(const View& to, Range range, T* buffer, Compute compute) {
-  std::byte* start = to.first() + range.first * to.size;
-  const bool is_direct = to.dtype == kTypeOf<T>;
-  compute(is_direct ? reinterpret_cast<T*>(start) : buffer);
-  if (!is_direct) cast_elements(buffer, kTypeOf<T>, start, to.dtype, range.size());
-}
-
 template <class T>
 void add_row(const T* __restrict row, int64_t length, T* __restrict sums) {
   for (int64_t i = 0; i < length; ++i) sums[i] += row[i];
 }
-
-// The elements of one of many rows, or planes, of the same size.
-inline Range nth(int64_t index, int64_t size) { return {index * size, (index + 1) * size}; }
 
 // Where a row of the result lies.
 struct OutputRow {
@@ -80,10 +54,10 @@ void accumulate_planes(const View& to, int64_t plane_size, int64_t plane_cost,
   planes.run([&](int64_t first, int64_t end, std::byte* memory) {
     T* const scratch = reinterpret_cast<T*>(memory);
     for (int64_t plane = first; plane < end; ++plane) {
-      write_as(to, nth(plane, plane_size), scratch + scratch_count, [&](T* sums) {
-        std::fill_n(sums, plane_size, T{0});
-        add(plane, sums, scratch);
-      });
+      T* const sums = widened_place(to, plane * plane_size, scratch + scratch_count);
+      std::fill_n(sums, plane_size, T{0});
+      add(plane, sums, scratch);
+      write_narrowed(to, plane * plane_size, plane_size, sums);
     }
   });
 }

@@ -1,7 +1,7 @@
 #include "cpu/attention/rows.h"
-#include "cpu/dense/assign.h"
 #include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
+#include "cpu/dense/widened.h"
 #include "cpu/matmul/matrix.h"
 #include "ops/generated/attention.h"
 #include "ops/rules.h"
@@ -49,11 +49,10 @@ Status RotaryPositionEmbedding::run() const {
   rows.run([&](int64_t first, int64_t end, std::byte* scratch) {
     auto* buffers = reinterpret_cast<float*>(scratch);
     for (int64_t row = first; row < end; ++row) {
-      std::byte* to = result.elements() + row * width * out->size;
-      float* rotated = out->dtype == ACL_FLOAT ? reinterpret_cast<float*>(to) : buffers + 3 * width;
+      float* rotated = cpu::widened_place(result.view(), row * width, buffers + 3 * width);
       rotate(floats_of_row(*x, row, buffers), floats_of_row(cosines, row, buffers + width),
              floats_of_row(sines, row, buffers + 2 * width), rotated, width / 2);
-      if (out->dtype != ACL_FLOAT) cpu::cast_elements(rotated, ACL_FLOAT, to, out->dtype, width);
+      cpu::write_narrowed(result.view(), row * width, width, rotated);
     }
   });
   result.finish();

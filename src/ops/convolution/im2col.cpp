@@ -93,8 +93,8 @@ Status Im2colBackward::run() const {
   const int64_t terms = window.taps() * window.outputs();
   cpu::with_computed_type(grad_output->dtype, [&]<class T>() {
     const auto add = [&](int64_t plane, T* sums, T* widened) {
-      spatial::fold(window, block,
-                    spatial::read_as(matrix.view(), spatial::nth(plane, terms), widened), sums);
+      spatial::fold(window, block, cpu::read_widened(matrix.view(), plane * terms, terms, widened),
+                    sums);
     };
     spatial::accumulate_planes<T>(planes.view(), window.inputs(), spatial::cost_of(terms),
                                   grad_output->size == sizeof(T) ? 0 : terms, add);

@@ -5,6 +5,7 @@
 #include "cpu/dense/assign.h"
 #include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
+#include "cpu/dense/widened.h"
 #include "ops/creation/element.h"
 #include "ops/generated/creation.h"
 #include "ops/movement/moves.h"
@@ -42,9 +43,9 @@ int64_t length_of(const Arange& call) {
   return length < 0x1p63 ? static_cast<int64_t>(length) : INT64_MAX;
 }
 
-// `term(i)` gives element i as a `computed`, which is then cast.
+// `term(i)` gives element i, which is then cast.
 template <class Term>
-void write_sequence(const Plan& plan, const Operand& out, DType computed, Term term) {
+void write_sequence(const Plan& plan, const Operand& out, Term term) {
   using T = decltype(term(0));
   constexpr int64_t kBlock = 1024;
   const cpu::DenseOutput result(plan, out, out->dtype);
@@ -54,7 +55,7 @@ void write_sequence(const Plan& plan, const Operand& out, DType computed, Term t
     for (; first < end; first += kBlock) {
       const int64_t count = std::min(kBlock, end - first);
       for (int64_t i = 0; i < count; ++i) terms[i] = term(first + i);
-      cpu::cast_elements(terms, computed, result.elements() + first * out->size, out->dtype, count);
+      cpu::write_narrowed(result.view(), first, count, terms);
     }
   });
   result.finish();
@@ -82,13 +83,11 @@ Status Arange::run() const {
   if (holds_integers(out)) {
     const auto first = static_cast<uint64_t>(start.to_int64());
     const auto stride = static_cast<uint64_t>(step.to_int64());
-    write_sequence(plan, out, ACL_INT64,
-                   [=](int64_t i) { return first + stride * static_cast<uint64_t>(i); });
+    write_sequence(plan, out, [=](int64_t i) { return first + stride * static_cast<uint64_t>(i); });
   } else {
     const double first = start.to_double();
     const double stride = step.to_double();
-    write_sequence(plan, out, ACL_DOUBLE,
-                   [=](int64_t i) { return first + stride * static_cast<double>(i); });
+    write_sequence(plan, out, [=](int64_t i) { return first + stride * static_cast<double>(i); });
   }
   return kOk;
 }
@@ -115,7 +114,7 @@ Status Linspace::run() const {
   const double first = bound(start);
   const double last = bound(end);
   const double stride = (last - first) / static_cast<double>(steps - 1);
-  write_sequence(plan, out, ACL_DOUBLE, [=, count = steps](int64_t i) {
+  write_sequence(plan, out, [=, count = steps](int64_t i) {
     return i < count / 2 ? first + stride * static_cast<double>(i)
                          : last - stride * static_cast<double>(count - 1 - i);
   });

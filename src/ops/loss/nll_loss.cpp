@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <new>
 
+#include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
 #include "cpu/dense/widened.h"
 #include "cpu/kernels/element.h"
@@ -144,7 +145,7 @@ Status NLLLoss::run() const {
       }
       partial[2 * piece] = loss;
       partial[2 * piece + 1] = weights;
-      if (reduction == kNoReduction) cpu::write_narrowed(losses, first, count, values);
+      if (reduction == kNoReduction) cpu::write_narrowed(losses.view(), first, count, values);
     }
   });
 
@@ -155,7 +156,7 @@ Status NLLLoss::run() const {
     weights += partial[2 * piece + 1];
   }
   if (reduction == kMeanReduction) loss /= weights;
-  if (reduction != kNoReduction) cpu::write_narrowed(losses, 0, 1, &loss);
+  if (reduction != kNoReduction) cpu::write_narrowed(losses.view(), 0, 1, &loss);
   losses.finish();
   if (reduction == kNoReduction && self->rank > 1) weights = 0;  // As in PyTorch.
   cpu::fill(*total_weight, Scalar(&weights, ACL_DOUBLE));

@@ -1,3 +1,4 @@
+#include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
 #include "cpu/dense/widened.h"
 #include "cpu/normalization/softmax.h"
@@ -31,11 +32,11 @@ Status SoftmaxCrossEntropyWithLogits::run() const {
       T* const buffer = reinterpret_cast<T*>(scratch);
       for (int64_t row = first; row < end; ++row) {
         const int64_t at = row * classes;
-        T* const gradient = cpu::widened_place(gradients, at, buffer);
+        T* const gradient = cpu::widened_place(gradients.view(), at, buffer);
         losses.elements<double>()[row] = cpu::softmax_kernels<T>().cross_entropy(
-            cpu::read_widened(logits, at, classes, buffer),
-            cpu::read_widened(shares, at, classes, buffer + classes), gradient, classes);
-        cpu::write_narrowed(gradients, at, classes, gradient);
+            cpu::read_widened(logits.view(), at, classes, buffer),
+            cpu::read_widened(shares.view(), at, classes, buffer + classes), gradient, classes);
+        cpu::write_narrowed(gradients.view(), at, classes, gradient);
       }
     });
   });

@@ -75,8 +75,8 @@ DType type_of_solution(const TriangularSolve& op) {
 template <class T>
 void solve_systems(const TriangularSolve& op, const TriangularShapes& shapes) {
   const int64_t order = shapes.order, columns = shapes.columns;
-  const cpu::DenseOutput x(op.plan, op.x_out, cpu::kSumType<T>);
-  const cpu::DenseOutput m(op.plan, op.m_out, cpu::kSumType<T>);
+  const cpu::DenseOutput x(op.plan, op.x_out, cpu::kTypeOf<T>);
+  const cpu::DenseOutput m(op.plan, op.m_out, cpu::kTypeOf<T>);
   const int64_t width = std::min(columns, 2 * cpu::kGemmStrip);
   const int64_t strips = columns > 0 ? cpu::divide_up(columns, width) : 0;
   const int64_t systems = op.m_out->count / order / order;

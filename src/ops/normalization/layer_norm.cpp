@@ -58,8 +58,8 @@ void RowNorm::normalize(int64_t length) const {
   const int64_t rows = input->count / length;
   const cpu::DenseInput x(input, input->dtype);
   const cpu::DenseInput addend(residual.addend, input->dtype);
-  const cpu::DenseInput weights(weight, cpu::kRealType<T>);
-  const cpu::DenseInput biases(bias, cpu::kRealType<T>);
+  const cpu::DenseInput weights(weight, cpu::kTypeOf<T>);
+  const cpu::DenseInput biases(bias, cpu::kTypeOf<T>);
   const cpu::DenseOutput sum = dense_output(plan, residual.sum);
   const cpu::DenseOutput y = dense_output(plan, out);
   const Doubles means(rows);
@@ -68,12 +68,14 @@ void RowNorm::normalize(int64_t length) const {
 
   const cpu::NormKernels<T>& kernels = cpu::norm_kernels<T>();
   const auto read_row = [&](int64_t at, T* buffer) {
-    const T* values = cpu::read_widened(x, at, length, buffer);
+    const T* values = cpu::read_widened(x.view(), at, length, buffer);
     if (!residual.sum) return values;
-    T* const sums = cpu::widened_place(sum, at, buffer);
-    kernels.add(values, cpu::read_widened(addend, at, length, buffer + length), sums, length);
-    cpu::write_narrowed(sum, at, length, sums);
-    return cpu::read_widened(sum, at, length, buffer);  // As rounded, which the gradient will see.
+    T* const sums = cpu::widened_place(sum.view(), at, buffer);
+    kernels.add(values, cpu::read_widened(addend.view(), at, length, buffer + length), sums,
+                length);
+    cpu::write_narrowed(sum.view(), at, length, sums);
+    // As rounded, which the gradient will see.
+    return cpu::read_widened(sum.view(), at, length, buffer);
   };
   tasks.run([&](int64_t first, int64_t end, std::byte* scratch) {
     T* const buffer = reinterpret_cast<T*>(scratch);
@@ -84,10 +86,10 @@ void RowNorm::normalize(int64_t length) const {
                                                           kernels.sum_of_squares(values, length)};
       means[row] = moments.mean;
       rstds[row] = moments.rstd(eps);
-      T* const results = cpu::widened_place(y, row * length, buffer);
+      T* const results = cpu::widened_place(y.view(), row * length, buffer);
       kernels.normalize(values, weights.elements<T>(), biases.elements<T>(), results, length,
                         {means[row], rstds[row]});
-      cpu::write_narrowed(y, row * length, length, results);
+      cpu::write_narrowed(y.view(), row * length, length, results);
     }
   });
   y.finish();

@@ -56,11 +56,11 @@ void RowNormBackward::differentiate(int64_t length) const {
 
   const cpu::DenseInput dy(grad_out, grad_out->dtype);
   const cpu::DenseInput x(input, input->dtype);
-  const cpu::DenseInput weights(weight, cpu::kRealType<T>);
+  const cpu::DenseInput weights(weight, cpu::kTypeOf<T>);
   const Doubles means(mean, rows);
   const Doubles rstds(rstd, rows);
   const cpu::DenseOutput dx = dense_output(plan, gradients.input);
-  const cpu::Temporary sums(cpu::kRealType<T>, {has_sums ? bands : 0, 2, length});
+  const cpu::Temporary sums(cpu::kTypeOf<T>, {has_sums ? bands : 0, 2, length});
   const cpu::Parallel tasks(bands, band * length * 2 * kNormCostPerElement,
                             2 * length * int64_t{sizeof(T)});
 
@@ -68,8 +68,8 @@ void RowNormBackward::differentiate(int64_t length) const {
   const auto sums_of = [&](int64_t i) { return sums.elements<T>() + i * 2 * length; };
   const auto do_row = [&](int64_t row, T* buffer) {
     const int64_t at = row * length;
-    const T* incoming = cpu::read_widened(dy, at, length, buffer);
-    const T* values = cpu::read_widened(x, at, length, buffer + length);
+    const T* incoming = cpu::read_widened(dy.view(), at, length, buffer);
+    const T* values = cpu::read_widened(x.view(), at, length, buffer + length);
     if (has_sums) {
       T* const own = sums_of(row / band);
       if (row % band == 0) std::fill_n(own, 2 * length, T{0});
@@ -80,11 +80,11 @@ void RowNormBackward::differentiate(int64_t length) const {
     cpu::GradientSums row_sums =
         kernels.gradient_sums(incoming, values, weights.elements<T>(), length, means[row]);
     if (!mean) row_sums.plain = 0;
-    T* const results = cpu::widened_place(dx, at, buffer);
+    T* const results = cpu::widened_place(dx.view(), at, buffer);
     kernels.input_gradient(
         incoming, values, weights.elements<T>(), results, length,
         cpu::InputGradient::of(means[row], rstds[row], row_sums, static_cast<double>(length)));
-    cpu::write_narrowed(dx, at, length, results);
+    cpu::write_narrowed(dx.view(), at, length, results);
   };
   tasks.run([&](int64_t first, int64_t end, std::byte* scratch) {
     for (int64_t row = first * band; row < std::min(end * band, rows); ++row)

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
 #include "cpu/dense/widened.h"
 #include "cpu/pieces.h"
@@ -36,9 +37,9 @@ struct SoftmaxLines {
   template <class T>
   void apply_to_columns(cpu::SoftmaxKernel<T> kernel) const;
 
-  const cpu::Dense& values;
-  const cpu::Dense* gradient;
-  const cpu::Dense& out;
+  const View& values;
+  const View* gradient;
+  const View& out;
   int64_t outer;
   int64_t length;
   int64_t inner;
@@ -81,10 +82,10 @@ void SoftmaxLines::apply_to_columns(cpu::SoftmaxKernel<T> kernel) const {
       const int64_t start = tile / across * length * inner + column;
       const int64_t columns = std::min(width, inner - column);
       const int64_t pitch = padded(columns);
-      const auto pack = [&](const cpu::Dense& from, T* to) {
+      const auto pack = [&](const View& from, T* to) {
         for (int64_t i = 0; i < length; ++i, to += pitch) {
-          cpu::cast_elements(cpu::address_in(from, start + i * inner), from.view().dtype, to,
-                             cpu::kRealType<T>, columns);
+          cpu::cast_elements(cpu::address_in(from, start + i * inner), from.dtype, to,
+                             cpu::kTypeOf<T>, columns);
           std::fill(to + columns, to + pitch, T{0});
         }
       };
@@ -118,8 +119,9 @@ Status run_softmax(const Plan& plan, const Operand& values, const View* gradient
   std::optional<cpu::DenseInput> dy;
   if (gradient != nullptr) dy.emplace(arranged(*gradient), gradient->dtype);
   const cpu::DenseOutput y(plan, out, arranged(*out), out->dtype);
-  const SoftmaxLines lines{x,    dy ? &*dy : nullptr, y, values->count / length / inner, length,
-                           inner};
+  const SoftmaxLines lines{x.view(), dy ? &dy->view() : nullptr,
+                           y.view(), values->count / length / inner,
+                           length,   inner};
   cpu::with_computed_type(values->dtype, [&]<class T> {
     const cpu::SoftmaxKernel<T> kernel = choose(cpu::softmax_kernels<T>());
     as_rows ? lines.apply_to_rows(kernel) : lines.apply_to_columns(kernel);

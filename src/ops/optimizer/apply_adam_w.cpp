@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
 #include "cpu/dense/widened.h"
 #include "cpu/optimizer/adam.h"
@@ -20,15 +21,15 @@ class Updated {
 
   template <class T>
   const T* read(int64_t first, int64_t count, T* buffer) const {
-    return before_.elements() ? cpu::read_widened(before_, first, count, buffer) : nullptr;
+    return before_.elements() ? cpu::read_widened(before_.view(), first, count, buffer) : nullptr;
   }
   template <class T>
   T* place(int64_t first, T* buffer) const {
-    return after_.elements() ? cpu::widened_place(after_, first, buffer) : nullptr;
+    return after_.elements() ? cpu::widened_place(after_.view(), first, buffer) : nullptr;
   }
   template <class T>
   void write(int64_t first, int64_t count, const T* values) const {
-    if (values != nullptr) cpu::write_narrowed(after_, first, count, values);
+    if (values != nullptr) cpu::write_narrowed(after_.view(), first, count, values);
   }
   void finish() const { after_.finish(); }
 
@@ -83,8 +84,8 @@ Status ApplyAdamWV2::run() const {
             square.read(at, n, buffer(2)), largest.read(at, n, buffer(3))};
         const cpu::AdamState<T*> after{parameter.place(at, buffer(0)), mean.place(at, buffer(1)),
                                        square.place(at, buffer(2)), largest.place(at, buffer(3))};
-        cpu::adam_kernel<T>()(factors, cpu::read_widened(gradient, at, n, buffer(4)), before, after,
-                              n);
+        cpu::adam_kernel<T>()(factors, cpu::read_widened(gradient.view(), at, n, buffer(4)), before,
+                              after, n);
         parameter.write(at, n, after.parameter);
         mean.write(at, n, after.mean);
         square.write(at, n, after.square);

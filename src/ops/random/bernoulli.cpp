@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/extents.h"
+#include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
 #include "cpu/dense/widened.h"
 #include "cpu/pieces.h"
@@ -133,10 +134,10 @@ Status DropoutDoMask::run() const {
       T* const buffer = reinterpret_cast<T*>(scratch);
       for (int64_t at = first * kPiece; at < std::min(end * kPiece, elements); at += kPiece) {
         const int64_t count = std::min(kPiece, elements - at);
-        T* const results = cpu::widened_place(y, at, buffer);
-        cpu::random_kernels<T>().drop(cpu::read_widened(x, at, count, buffer),
+        T* const results = cpu::widened_place(y.view(), at, buffer);
+        cpu::random_kernels<T>().drop(cpu::read_widened(x.view(), at, count, buffer),
                                       bits.elements<uint8_t>() + at / 8, results, count, scale);
-        cpu::write_narrowed(y, at, count, results);
+        cpu::write_narrowed(y.view(), at, count, results);
       }
     });
   });
