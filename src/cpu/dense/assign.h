@@ -8,7 +8,7 @@ namespace openaclnn::cpu {
 
 // Casts `from` into `to`. They have as many elements, which pair up in row-major order, or else
 // `from` is broadcast. It keeps the rule of core/overlap.h, and allocates only for an overlap, or
-// in a thread's first call. A Temporary or a Parallel counts as one.
+// for the thread's TileMemory, which the `run` of an operator has from its start.
 void assign(const View& from, const View& to);
 
 void fill(const View& to, const Scalar& value);

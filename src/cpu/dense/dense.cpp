@@ -4,12 +4,10 @@
 
 #include "core/overlap.h"
 #include "cpu/dense/assign.h"
-#include "cpu/engine/tile_buffer.h"
 
 namespace openaclnn::cpu {
 
 void Dense::use(const View& view, DType dtype, bool needs_copy) {
-  TileMemory::reserve();
   if (needs_copy || view.empty() || !view.contiguous || view.dtype != dtype) {
     view_ = copy_.emplace(dtype, Extents(view));
   } else {

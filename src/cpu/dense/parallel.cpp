@@ -13,7 +13,6 @@ namespace openaclnn::cpu {
 
 Parallel::Parallel(int64_t items, int64_t item_cost, int64_t scratch_bytes)
     : items_(items), cost_(saturating_product(std::array{items, std::max<int64_t>(item_cost, 1)})) {
-  TileMemory::reserve();
   const int64_t worthwhile = cost_ / std::max<int64_t>(thresholds().parallel_traffic / 2, 1);
   threads_ = std::clamp<int64_t>(std::min(worthwhile, items), 1, Pass::threads());
   if (!fits_in_memory(static_cast<uint64_t>(scratch_bytes), static_cast<size_t>(threads_)))

@@ -1,13 +1,11 @@
 #include "cpu/dense/temporary.h"
 
 #include "core/allocation.h"
-#include "cpu/engine/tile_buffer.h"
-#include "cpu/kernels/element.h"
+#include "cpu/kernels/kernels.h"
 
 namespace openaclnn::cpu {
 
 Temporary::Temporary(DType type, const Extents& shape) : Subview(nullptr, type, shape) {
-  TileMemory::reserve();  // So that copying from here cannot fail.
   if (!fits_in_memory(static_cast<uint64_t>(shape.count()), size)) throw std::bad_alloc();
   memory_ = allocate_array<std::byte>(static_cast<uint64_t>(bytes() + kCacheLine - 1));
   data = memory_.get() + gap_to(memory_.get(), kCacheLine);

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cpu/engine/float_mode.h"
 #include "cpu/kernels/element.h"
 #include "cpu/map/map.h"
 #include "cpu/maths/generated/arithmetic.h"
@@ -23,7 +22,6 @@ Status ForeachNonFiniteCheckAndUnscale::check() const {
 
 Status ForeachNonFiniteCheckAndUnscale::run() const {
   if (scaled_grads.empty()) return kOk;
-  const cpu::DefaultFloatMode mode;
   const DType dtype = scaled_grads[0].dtype;
   const cpu::Totals largest = cpu::reduce({cpu::kLargestMagnitude, dtype}, scaled_grads);
 

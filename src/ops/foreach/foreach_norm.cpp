@@ -1,4 +1,3 @@
-#include "cpu/engine/float_mode.h"
 #include "cpu/reduce/reduce.h"
 #include "ops/foreach_rules.h"
 #include "ops/generated/foreach.h"
@@ -19,7 +18,6 @@ Status ForeachNorm::check() const {
   if (x.empty()) return kOk;
   TRY(require_castable(x[0].dtype, out.label(out[0]), out[0].dtype));
 
-  const cpu::DefaultFloatMode mode;  // Comparing a NaN must not trap.
   const double order = ord.to_double();
   for (const View& input : x) {
     if (input.empty() && norm_needs_elements(order))
@@ -30,7 +28,6 @@ Status ForeachNorm::check() const {
 
 Status ForeachNorm::run() const {
   if (x.empty()) return kOk;
-  const cpu::DefaultFloatMode mode;
   const double order = ord.to_double();
   cpu::reduce({norm_of_order(order), x[0].dtype, cpu::kAllAxes, order}, x).write(out);
   return kOk;

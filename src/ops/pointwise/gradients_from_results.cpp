@@ -1,5 +1,4 @@
 // Gradients that may be given the result of an in-place activation instead of its input.
-#include "cpu/engine/float_mode.h"
 #include "cpu/maths/generated/activation.h"
 #include "cpu/maths/generated/piecewise.h"
 #include "ops/elementwise.h"
@@ -11,7 +10,6 @@ namespace {
 // With a negative slope, a result does not tell which side of 0 its input was on.
 Status check_gradient(const Plan& plan, bool is_result, const char* name, const Scalar& slope) {
   TRY(require_pointwise(plan, ResultType::common));
-  const cpu::DefaultFloatMode mode;  // Comparing a NaN must not trap.
   if (is_result && slope.to_double() < 0)
     return invalid("{} is {}, but for a gradient from the result it must not be negative", name,
                    slope);

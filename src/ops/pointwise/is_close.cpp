@@ -1,5 +1,4 @@
 #include "cpu/dense/dense.h"
-#include "cpu/engine/float_mode.h"
 #include "cpu/map/map.h"
 #include "cpu/maths/generated/logic.h"
 #include "ops/elementwise.h"
@@ -18,13 +17,11 @@ Status require_tolerance(const char* name, double tolerance) {
 Status IsClose::check() const {
   TRY(require_pointwise(plan, ResultType::boolean));
   TRY(require_same_dtype(ACLNN_ERR_PARAM_INVALID, {"other"}, *other, {"self"}, *self));
-  const cpu::DefaultFloatMode mode;  // Comparing a NaN must not trap.
   TRY(require_tolerance("rtol", rtol));
   return require_tolerance("atol", atol);
 }
 
 Status IsClose::run() const {
-  const cpu::DefaultFloatMode mode;
   const Scalar relative(&rtol, ACL_DOUBLE);
   const Scalar absolute(&atol, ACL_DOUBLE);
   const Scalar nans_are_equal(&equal_nan, ACL_BOOL);
