@@ -11,7 +11,7 @@ namespace openaclnn {
 namespace {
 
 Status require_values_up_to(const Operand& input, double highest) {
-  const cpu::DenseInput elements(input, input->dtype);
+  const cpu::DenseInput elements(input);
   constexpr int64_t kPiece = 512;
   std::array<double, kPiece> buffer;
   for (int64_t first = 0; first < input->count; first += kPiece) {

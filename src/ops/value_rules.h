@@ -7,9 +7,6 @@
 
 namespace openaclnn {
 
-// The same parameter with no argument, for one that an option turns off.
-inline Operand absent(const Operand& operand) { return {{{}, operand.parameter}}; }
-
 // For inputs that may each have any of the operator's types, or be absent.
 Status require_supported_dtypes(const Plan& plan, std::initializer_list<Operand> inputs);
 

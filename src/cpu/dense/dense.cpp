@@ -21,6 +21,10 @@ DenseInput::DenseInput(const Operand& input, DType dtype) {
   if (input) read(*input, dtype);
 }
 
+DenseInput::DenseInput(const Operand& input) {
+  if (input) read(*input, input->dtype);
+}
+
 void DenseInput::read(const View& input, DType dtype) {
   use(input, dtype, false);
   if (copy_) assign(input, *copy_);
@@ -28,6 +32,10 @@ void DenseInput::read(const View& input, DType dtype) {
 
 DenseOutput::DenseOutput(const Plan& plan, const Operand& out, DType dtype) {
   if (out) prepare(plan, *out, *out, dtype);
+}
+
+DenseOutput::DenseOutput(const Plan& plan, const Operand& out) {
+  if (out) prepare(plan, *out, *out, out->dtype);
 }
 
 DenseOutput::DenseOutput(const Plan& plan, const Operand& out, const View& arranged, DType dtype) {

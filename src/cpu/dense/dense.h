@@ -33,6 +33,8 @@ class DenseInput : public Dense {
  public:
   DenseInput(const View& input, DType dtype);
   DenseInput(const Operand& input, DType dtype);
+  // In its own type.
+  explicit DenseInput(const Operand& input);
 
  private:
   void read(const View& input, DType dtype);
@@ -43,6 +45,8 @@ class DenseInput : public Dense {
 class DenseOutput : public Dense {
  public:
   DenseOutput(const Plan& plan, const Operand& out, DType dtype);
+  // In its own type.
+  DenseOutput(const Plan& plan, const Operand& out);
   // `arranged` has the elements of `out` in another order, such as with an axis moved to the end.
   DenseOutput(const Plan& plan, const Operand& out, const View& arranged, DType dtype);
 

@@ -120,7 +120,7 @@ Status FlashAttentionScore::run() const {
   const HeadLayout layout(heads_of(*this));
   std::optional<cpu::DenseInput> kept;
   const cpu::Attention attention = attention_of(*this, layout, kept);
-  const cpu::DenseOutput out(plan, attention_out, attention_out->dtype);
+  const cpu::DenseOutput out(plan, attention_out);
   const cpu::DenseOutput largest(plan, softmax_max, ACL_FLOAT), sums(plan, softmax_sum, ACL_FLOAT);
   const cpu::SoftmaxStatistics statistics = {largest.elements<float>(), sums.elements<float>()};
   cpu::attend(attention, layout.like_query(out.view().reshape(layout.result_shape())), &statistics);
@@ -152,8 +152,7 @@ Status FlashAttentionScoreGrad::run() const {
   std::optional<cpu::DenseInput> kept;
   const cpu::Attention attention = attention_of(*this, layout, kept);
   const cpu::DenseInput largest(softmax_max, ACL_FLOAT), sums(softmax_sum, ACL_FLOAT);
-  const cpu::DenseOutput of_query(plan, dq, dq->dtype), of_key(plan, dk, dk->dtype),
-      of_value(plan, dv, dv->dtype);
+  const cpu::DenseOutput of_query(plan, dq), of_key(plan, dk), of_value(plan, dv);
   cpu::attend_backward(attention, layout.like_query(*attention_in), layout.like_query(*dy),
                        {largest.elements<float>(), sums.elements<float>()},
                        {layout.like_query(of_query.view().reshape(Extents(*query))),

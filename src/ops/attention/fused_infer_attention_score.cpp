@@ -63,7 +63,7 @@ Status FusedInferAttentionScoreV2::run() const {
   const HeadLayout layout(fused_heads_of(*this));
   cpu::Attention attention = layout.attention(scale_value);
   if (pse_shift) attention.mask = Subview(*pse_shift).expand(layout.by_query(layout.keys()));
-  const cpu::DenseOutput out(plan, attention_out, attention_out->dtype);
+  const cpu::DenseOutput out(plan, attention_out);
   cpu::attend(attention, layout.like_query(out.view().reshape(layout.result_shape())), nullptr);
   out.finish();
   return kOk;

@@ -42,7 +42,7 @@ Status RotaryPositionEmbedding::run() const {
   const int64_t width = x->axes().back().extent;
   const Subview cosines = Subview(*cos).expand(Extents(*x)),
                 sines = Subview(*sin).expand(Extents(*x));
-  const cpu::DenseOutput result(plan, out, out->dtype);
+  const cpu::DenseOutput result(plan, out);
   const cpu::Parallel rows(x->count / width, 16 * width + 256, 4 * width * int64_t{sizeof(float)});
   const cpu::AttentionKernels& kernels = cpu::attention_kernels();
   const auto rotate = mode == 0 ? kernels.rotate_halves : kernels.rotate_neighbours;

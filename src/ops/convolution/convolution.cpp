@@ -137,8 +137,8 @@ Status Convolution::run() const {
   if (out->empty()) return kOk;
   ConvolutionShape shape;
   TRY(find_shape(*this, shape));
-  const cpu::DenseInput x(input, input->dtype);
-  const cpu::DenseInput w(weight, weight->dtype);
+  const cpu::DenseInput x(input);
+  const cpu::DenseInput w(weight);
   const cpu::DenseInput b(bias, input->size > sizeof(float) ? input->dtype : ACL_FLOAT);
   const cpu::DenseOutput y(plan, out, convolved_type(*input, *weight));
   prepare(shape, transposed, Wanted::result, x.view(), w.view(), y.view(), b.elements())->run();
@@ -171,7 +171,7 @@ Status ConvolutionBackward::run() const {
     return kOk;
   }
 
-  const cpu::DenseInput dy(grad_output, grad_output->dtype);
+  const cpu::DenseInput dy(grad_output);
   std::optional<cpu::DenseInput> x, w;
   std::optional<cpu::DenseOutput> dx, dw;
   std::unique_ptr<spatial::PreparedConvolution> for_input, for_weight;
@@ -179,10 +179,10 @@ Status ConvolutionBackward::run() const {
   if (output_mask[0]) {
     for_input =
         prepare(shape, transposed, Wanted::input, dx.emplace(plan, grad_input, input->dtype).view(),
-                w.emplace(weight, weight->dtype).view(), dy.view());
+                w.emplace(weight).view(), dy.view());
   }
   if (output_mask[1]) {
-    for_weight = prepare(shape, transposed, Wanted::weight, x.emplace(input, input->dtype).view(),
+    for_weight = prepare(shape, transposed, Wanted::weight, x.emplace(input).view(),
                          dw.emplace(plan, grad_weight, weight->dtype).view(), dy.view());
   }
   if (output_mask[2]) {

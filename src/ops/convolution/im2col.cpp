@@ -49,7 +49,7 @@ Status Im2col::run() const {
   if (out->empty()) return kOk;
   Window window{2};
   TRY(find_window(*this, window));
-  const cpu::DenseInput planes(self, self->dtype);
+  const cpu::DenseInput planes(self);
   const cpu::DenseOutput matrix(plan, out, self->dtype);
   const int64_t columns = window.outputs();
   const int64_t row_bytes = columns * self->size;
@@ -87,7 +87,7 @@ Status Im2colBackward::run() const {
   if (out->empty()) return kOk;
   Window window{2};
   TRY(find_window(*this, window));
-  const cpu::DenseInput matrix(grad_output, grad_output->dtype);
+  const cpu::DenseInput matrix(grad_output);
   const cpu::DenseOutput planes(plan, out, grad_output->dtype);
   const spatial::Block block{{0, window.taps()}, {0, window.outputs()}};
   const int64_t terms = window.taps() * window.outputs();

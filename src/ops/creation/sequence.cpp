@@ -48,7 +48,7 @@ template <class Term>
 void write_sequence(const Plan& plan, const Operand& out, Term term) {
   using T = decltype(term(0));
   constexpr int64_t kBlock = 1024;
-  const cpu::DenseOutput result(plan, out, out->dtype);
+  const cpu::DenseOutput result(plan, out);
   const cpu::Parallel parallel(out->count, 16, kBlock * sizeof(T));
   parallel.run([&](int64_t first, int64_t end, std::byte* scratch) {
     T* const terms = reinterpret_cast<T*>(scratch);

@@ -68,7 +68,7 @@ struct Gating {
 
   Status backward(const Plan& plan, const View& dy, const View& whole, int64_t dim,
                   const Operand& out) const {
-    const cpu::DenseOutput apart(plan, out, out->dtype);  // Its halves are written in turn.
+    const cpu::DenseOutput apart(plan, out);  // Its halves are written in turn.
     const Halves x = halves_of(whole, dim, gate);
     const Halves dx = halves_of(apart.view().reshape(Extents(whole)), dim, gate);
     map_into(dx.value, gated, whole.dtype, {tensor(x.gate), tensor(dy)});
@@ -116,7 +116,7 @@ Status GeGluV3::run() const {
   // The product takes the activation before it is rounded.
   const DType computed = cpu::computed_type(self->dtype);
   const cpu::DenseOutput activation(plan, out_gelu, computed);
-  const cpu::DenseOutput product(plan, out, out->dtype);
+  const cpu::DenseOutput product(plan, out);
   const Halves x = halves_of(*self, dim, activate_left ? Gate::first_half : Gate::second_half);
   const Subview gelu = activation.view().reshape(Extents(x.gate));
   map_into(gelu, approximate == 0 ? cpu::kGeluT : cpu::kTanhGeluT, computed, {tensor(x.gate)});

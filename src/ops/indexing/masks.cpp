@@ -150,7 +150,7 @@ Status InplaceMaskedScatter::run() const {
   const int64_t count = found.view().count;
   if (source->count < count)
     return invalid("source has {} elements, but mask selects {}", source->count, count);
-  const cpu::DenseInput values(*source, source->dtype);
+  const cpu::DenseInput values(source);
   const auto select = [&](const View& target) { return Selection::flat(target, found); };
   scatter(*self_ref, select, Subview(values.elements(), source->dtype, {count}), Combine::assign,
           *self_ref);

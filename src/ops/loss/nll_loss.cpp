@@ -118,8 +118,8 @@ Status NLLLoss::check() const { return check_nll(*this, 1, 2); }
 Status NLLLoss::run() const {
   const Targets targets(*this);
   TRY(targets.require_classes());
-  const cpu::DenseInput x(self, self->dtype);
-  const cpu::DenseOutput losses(plan, out, out->dtype);
+  const cpu::DenseInput x(self);
+  const cpu::DenseOutput losses(plan, out);
   const cpu::Temporary sums(ACL_DOUBLE, {targets.pieces(), 2});
   const cpu::Parallel pieces(targets.pieces(), Targets::kPieceCost, sizeof(Picked));
 
@@ -170,7 +170,7 @@ Status NLLLossBackward::run() const {
   TRY(targets.require_classes());
   const cpu::DenseInput incoming(grad_output, ACL_DOUBLE);
   const double divisor = reduction == kMeanReduction ? single_value(total_weight) : 1;
-  const cpu::DenseOutput dx(plan, out, out->dtype);
+  const cpu::DenseOutput dx(plan, out);
   const cpu::Parallel pieces(targets.pieces(), Targets::kPieceCost, sizeof(Picked));
 
   cpu::fill_with_zeros(dx.view());

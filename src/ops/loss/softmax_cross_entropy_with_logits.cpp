@@ -22,10 +22,10 @@ Status SoftmaxCrossEntropyWithLogits::run() const {
     return kOk;
   }
   const int64_t classes = features->axes()[1].extent;
-  const cpu::DenseInput logits(features, features->dtype);
-  const cpu::DenseInput shares(labels, labels->dtype);
+  const cpu::DenseInput logits(features);
+  const cpu::DenseInput shares(labels);
   const cpu::DenseOutput losses(plan, loss, ACL_DOUBLE);
-  const cpu::DenseOutput gradients(plan, backprop, backprop->dtype);
+  const cpu::DenseOutput gradients(plan, backprop);
   cpu::with_computed_type(features->dtype, [&]<class T> {
     const cpu::Parallel rows(loss->count, 40 * classes, 2 * classes * int64_t{sizeof(T)});
     rows.run([&](int64_t first, int64_t end, std::byte* scratch) {

@@ -29,7 +29,7 @@ Status keep_triangle(Triangle kept, const Plan& plan, const Operand& self, int64
   // In row i, the part on the right starts at column i + shift.
   const int64_t shift = std::clamp(diagonal, -rows, columns) + (kept == Triangle::lower ? 1 : 0);
 
-  const cpu::DenseInput input(*self, self->dtype);
+  const cpu::DenseInput input(self);
   const cpu::DenseOutput result(plan, out, self->dtype);
   const cpu::Parallel parallel(self->count / columns, 2 * pitch);
   parallel.run([&](int64_t first, int64_t end, std::byte*) {

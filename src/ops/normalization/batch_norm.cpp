@@ -40,7 +40,7 @@ class ChannelLayout {
 
   cpu::DenseInput read(const View& input) const { return {arranged(input), input.dtype}; }
   cpu::DenseOutput prepare(const Plan& plan, const Operand& out) const {
-    if (!out || out->empty()) return dense_output(plan, absent(out));
+    if (!out || out->empty()) return {plan, Operand{}};
     return {plan, out, arranged(*out), out->dtype};
   }
   cpu::Planes planes(int64_t channel, std::byte* scratch) const {

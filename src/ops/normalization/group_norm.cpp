@@ -40,10 +40,10 @@ Status GroupNorm::run() const {
     return kOk;
   }
   const int64_t members = c / group;
-  const cpu::DenseInput x(self, self->dtype);
+  const cpu::DenseInput x(self);
   const Doubles weights(gamma, c, 1);
   const Doubles biases(beta, c, 0);
-  const cpu::DenseOutput y = dense_output(plan, out);
+  const cpu::DenseOutput y(plan, out);
   const Doubles means(n * group);
   const Doubles rstds(n * group);
   const cpu::Parallel groups(n * group, members * hx_w * kNormCostPerElement,
@@ -85,12 +85,12 @@ Status GroupNormBackward::run() const {
     return kOk;
   }
   const int64_t members = c / group;
-  const cpu::DenseInput dy(grad_out, grad_out->dtype);
-  const cpu::DenseInput x(input, input->dtype);
+  const cpu::DenseInput dy(grad_out);
+  const cpu::DenseInput x(input);
   const Doubles means(mean, n * group);
   const Doubles rstds(rstd, n * group);
   const Doubles weights(gamma, c, 1);
-  const cpu::DenseOutput dx = dense_output(plan, wanted.input);
+  const cpu::DenseOutput dx(plan, wanted.input);
   // For each plane. Those of the first sample become the totals.
   const Doubles dweights(n * c);
   const Doubles dbiases(n * c);

@@ -25,7 +25,7 @@ struct RowNorm {
   double eps;
   Operand out, mean, rstd;
   bool centres;
-  Residual residual = {absent(input), absent(out)};
+  Residual residual = {};
 };
 
 Status RowNorm::check(const char* shape_name, std::span<const int64_t> shape) const {
@@ -56,12 +56,12 @@ Status RowNorm::run(size_t normalized_rank) const {
 template <class T>
 void RowNorm::normalize(int64_t length) const {
   const int64_t rows = input->count / length;
-  const cpu::DenseInput x(input, input->dtype);
+  const cpu::DenseInput x(input);
   const cpu::DenseInput addend(residual.addend, input->dtype);
   const cpu::DenseInput weights(weight, cpu::kTypeOf<T>);
   const cpu::DenseInput biases(bias, cpu::kTypeOf<T>);
-  const cpu::DenseOutput sum = dense_output(plan, residual.sum);
-  const cpu::DenseOutput y = dense_output(plan, out);
+  const cpu::DenseOutput sum(plan, residual.sum);
+  const cpu::DenseOutput y(plan, out);
   const Doubles means(rows);
   const Doubles rstds(rows);
   const cpu::Parallel tasks(rows, length * kNormCostPerElement, 2 * length * int64_t{sizeof(T)});
@@ -105,14 +105,9 @@ RowNorm layer_norm(const LayerNorm& call) {
 
 template <class Call>
 RowNorm rms_norm(const Call& call, const Operand& input) {
-  return {call.plan,
-          input,
-          call.gamma,
-          absent(call.gamma),
-          call.eps,
-          call.y_out,
-          absent(call.rstd_out),
-          call.rstd_out,
+  return {call.plan,        input,         call.gamma,
+          /*bias=*/{},      call.eps,      call.y_out,
+          /*mean=*/{},      call.rstd_out,
           /*centres=*/false};
 }
 

@@ -54,12 +54,12 @@ void RowNormBackward::differentiate(int64_t length) const {
   const int64_t bands = cpu::divide_up(rows, band);
   const bool has_sums = gradients.weight || gradients.bias;
 
-  const cpu::DenseInput dy(grad_out, grad_out->dtype);
-  const cpu::DenseInput x(input, input->dtype);
+  const cpu::DenseInput dy(grad_out);
+  const cpu::DenseInput x(input);
   const cpu::DenseInput weights(weight, cpu::kTypeOf<T>);
   const Doubles means(mean, rows);
   const Doubles rstds(rstd, rows);
-  const cpu::DenseOutput dx = dense_output(plan, gradients.input);
+  const cpu::DenseOutput dx(plan, gradients.input);
   const cpu::Temporary sums(cpu::kTypeOf<T>, {has_sums ? bands : 0, 2, length});
   const cpu::Parallel tasks(bands, band * length * 2 * kNormCostPerElement,
                             2 * length * int64_t{sizeof(T)});
@@ -111,13 +111,8 @@ RowNormBackward backward_of(const LayerNormBackward& call) {
 }
 
 RowNormBackward backward_of(const RmsNormGrad& call) {
-  return {call.plan,
-          call.dy,
-          call.x,
-          absent(call.rstd),
-          call.rstd,
-          call.gamma,
-          {call.dx_out, call.dgamma_out, absent(call.dgamma_out)}};
+  return {call.plan,   call.dy,   call.x,
+          /*mean=*/{}, call.rstd, call.gamma, {call.dx_out, call.dgamma_out, /*bias=*/{}}};
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace openaclnn {
 
 NormGradients NormGradients::masked(std::span<const uint8_t> mask) const {
   const auto if_asked_for = [&](size_t i, const Operand& gradient) {
-    return i < mask.size() && mask[i] != 0 ? gradient : absent(gradient);
+    return i < mask.size() && mask[i] != 0 ? gradient : Operand{};
   };
   return {if_asked_for(0, input), if_asked_for(1, weight), if_asked_for(2, bias)};
 }

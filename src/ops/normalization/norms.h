@@ -11,11 +11,6 @@ namespace openaclnn {
 // The bytes that a copy moves while a norm does one element.
 inline constexpr int64_t kNormCostPerElement = 16;
 
-// An optional output in its own type, which tasks narrow into.
-inline cpu::DenseOutput dense_output(const Plan& plan, const Operand& out) {
-  return {plan, out, out ? out->dtype : ACL_FLOAT};
-}
-
 // The outputs of a backward operator. Those that are not asked for are absent.
 struct NormGradients {
   // Any mask will do here, but only one that require_gradients() accepts is meaningful.

@@ -15,9 +15,7 @@ namespace {
 // An operand that is read and then written, which is in place where it is dense. It may be absent.
 class Updated {
  public:
-  Updated(const Plan& plan, const Operand& operand)
-      : before_(operand, operand ? operand->dtype : ACL_FLOAT),
-        after_(plan, operand, operand ? operand->dtype : ACL_FLOAT) {}
+  Updated(const Plan& plan, const Operand& operand) : before_(operand), after_(plan, operand) {}
 
   template <class T>
   const T* read(int64_t first, int64_t count, T* buffer) const {
@@ -66,11 +64,11 @@ Status ApplyAdamWV2::run() const {
   constexpr int64_t kPiece = 1024;
   const int64_t elements = var_ref->count;
   const cpu::AdamStep factors = step_of(*this);
-  const cpu::DenseInput gradient(grad, grad->dtype);
+  const cpu::DenseInput gradient(grad);
   const Updated parameter(plan, var_ref);
   const Updated mean(plan, m_ref);
   const Updated square(plan, v_ref);
-  const Updated largest(plan, amsgrad ? max_grad_norm_ref : absent(max_grad_norm_ref));
+  const Updated largest(plan, amsgrad ? max_grad_norm_ref : Operand{});
   const cpu::Parallel pieces(cpu::divide_up(elements, kPiece), 32 * kPiece,
                              5 * kPiece * sizeof(double));
 

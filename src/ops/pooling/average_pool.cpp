@@ -43,7 +43,7 @@ void apply_averaging(const Plan& plan, const Pooling& pooling,
                      decltype(spatial::average_pool) kernel, const Operand& from,
                      const Operand& out) {
   if (out->empty()) return;
-  const cpu::DenseInput input(from, from->dtype);
+  const cpu::DenseInput input(from);
   const cpu::DenseOutput output(plan, out, from->dtype);
   kernel(pooling, input.view(), output.view());
   output.finish();

@@ -78,7 +78,7 @@ Status check_maximum(const Call& call, size_t rank) {
 
 void write_maxima(const Plan& plan, const Pooling& pooling, const Operand& self, const Operand& out,
                   int32_t* indices) {
-  const cpu::DenseInput input(self, self->dtype);
+  const cpu::DenseInput input(self);
   const cpu::DenseOutput output(plan, out, self->dtype);
   spatial::max_pool(pooling, input.view(), output.view(), indices);
   output.finish();
@@ -110,7 +110,7 @@ Status route_gradient(const Plan& plan, const spatial::Window& window, const Ope
                        &target - targets.data(), name, target, plane_size);
     }
   }
-  const cpu::DenseInput of_output(grad_output, grad_output->dtype);
+  const cpu::DenseInput of_output(grad_output);
   const cpu::DenseOutput of_input(plan, out, grad_output->dtype);
   spatial::max_pool_gradient(window, of_output.view(), targets.data(), of_input.view());
   of_input.finish();

@@ -63,7 +63,7 @@ Status draw_events(const Plan& plan, cpu::RandomStream stream, const Operand& ou
     for (int64_t i = 0; i < count; ++i)
       events[i] = static_cast<std::byte>(happens(words[i], first + i));
   };
-  const cpu::DenseOutput dense(plan, out, out->dtype);
+  const cpu::DenseOutput dense(plan, out);
   cpu::draw(stream, {ACL_UINT8, 1, make}, dense.view());
   dense.finish();
   return kOk;
@@ -125,9 +125,9 @@ Status DropoutDoMask::run() const {
   constexpr int64_t kPiece = 2048;
   const int64_t elements = self->count;
   const double scale = p < 1 ? 1 / (1 - p) : 0;
-  const cpu::DenseInput x(self, self->dtype);
+  const cpu::DenseInput x(self);
   const cpu::DenseInput bits(mask, ACL_UINT8);
-  const cpu::DenseOutput y(plan, out, out->dtype);
+  const cpu::DenseOutput y(plan, out);
   const cpu::Parallel pieces(cpu::divide_up(elements, kPiece), 8 * kPiece, kPiece * sizeof(double));
   cpu::with_computed_type(self->dtype, [&]<class T> {
     pieces.run([&](int64_t first, int64_t end, std::byte* scratch) {

@@ -38,7 +38,7 @@ Status require_deviation(float deviation) {
 
 Status fill_normal(const Plan& plan, cpu::RandomStream stream, float mean, float deviation,
                    const Operand& out) {
-  const cpu::DenseOutput dense(plan, out, out->dtype);
+  const cpu::DenseOutput dense(plan, out);
   draw_normal(stream, mean, deviation, dense.view());
   dense.finish();
   return kOk;
@@ -93,7 +93,7 @@ Status InplaceUniform::run() const {
     const double highest = format.rounded_down(std::nextafter(to, from));
     if (lowest <= highest) range = {from, to - from, lowest, highest};
   }
-  const cpu::DenseOutput dense(plan, self, self->dtype);
+  const cpu::DenseOutput dense(plan, self);
   draw_floats({seed, offset}, dense.view(),
               [&](const auto& kernels, const uint32_t* words, auto* values, int64_t count) {
                 kernels.uniform(words, values, count, range);

@@ -54,7 +54,7 @@ Status InplaceRandom::run() const {
     for (int64_t i = 0; i < count; ++i)
       reinterpret_cast<uint64_t*>(values)[i] = start + cpu::integer_below(size, words + 4 * i);
   };
-  const cpu::DenseOutput dense(plan, self, self->dtype);
+  const cpu::DenseOutput dense(plan, self);
   cpu::draw({seed, offset}, {ACL_INT64, 4, make}, dense.view());
   dense.finish();
   return kOk;

@@ -75,7 +75,7 @@ Status Upsampling::check() {
 Status Upsampling::run() {
   if (out->empty()) return kOk;
   TRY(check());
-  const cpu::DenseInput input(from, from->dtype);
+  const cpu::DenseInput input(from);
   const cpu::DenseOutput output(plan, out, from->dtype);
   (input_size ? spatial::resize_gradient : spatial::resize)(resizing, input.view(), output.view());
   output.finish();

@@ -38,7 +38,7 @@ Status write_median_of_all(const Plan& plan, const Operand& self, cpu::Selector:
     cpu::fill(*out, Scalar(&nan, ACL_DOUBLE));
     return kOk;
   }
-  const cpu::DenseInput dense(self, self->dtype);
+  const cpu::DenseInput dense(self);
   return Selection{plan, dense.view().reshape({self->count}), 0, {rule}, out, {}}.run();
 }
 
