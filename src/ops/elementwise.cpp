@@ -119,9 +119,8 @@ Status require_no_zero(const char* name, const cpu::MapInput& divisor, DType res
     has_zero = Scalar(&value, result).to_int64() == 0;
   } else {
     const Scalar zero;
-    const cpu::MapInput inputs[] = {divisor, {.scalars = {&zero, 1}}};
     const cpu::Temporary is_zero(ACL_BOOL, Extents(divisor.tensors[0]));
-    cpu::map(cpu::kEqualTS, result, inputs, {static_cast<const View*>(&is_zero), 1});
+    cpu::map(cpu::kEqualTS, result, {divisor, zero}, is_zero);
     has_zero = std::memchr(is_zero.data, 1, static_cast<size_t>(is_zero.count)) != nullptr;
   }
   return has_zero ? invalid("{} holds 0, but a division of {} needs another divisor", name, result)

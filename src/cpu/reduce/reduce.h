@@ -35,6 +35,7 @@ class Totals {
 
   // Casts them into outputs that have as many elements. It cannot fail.
   void write(Views outputs) const;
+  void write(const View& out) const { write({&out, 1}); }
 
  private:
   std::unique_ptr<Total[]> totals_;
@@ -45,5 +46,9 @@ class Totals {
 // The inputs have one type. Nothing is written yet, so outputs may overlap them in any way. Throws
 // std::bad_alloc.
 Totals reduce(const Reduction& reduction, Views inputs);
+
+inline Totals reduce(const Reduction& reduction, const View& input) {
+  return reduce(reduction, {&input, 1});
+}
 
 }  // namespace openaclnn::cpu

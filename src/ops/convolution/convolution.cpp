@@ -187,8 +187,7 @@ Status ConvolutionBackward::run() const {
   }
   if (output_mask[2]) {
     constexpr cpu::AxisSet kAllButChannels = ~cpu::AxisSet{2};
-    const View& terms = dy.view();
-    db.emplace(cpu::reduce({cpu::kSum, terms.dtype, kAllButChannels}, {&terms, 1}));
+    db.emplace(cpu::reduce({cpu::kSum, grad_output->dtype, kAllButChannels}, dy.view()));
   }
 
   if (for_input) for_input->run();

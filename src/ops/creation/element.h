@@ -15,6 +15,11 @@ Status require_convertible(Label label, const Scalar& value, DType dtype);
 
 Scalar whole_number(int64_t value);
 
+// A tensor of rank 0 that borrows a number, and is only to be read.
+inline Subview view_of_number(const Scalar& number) {
+  return {const_cast<std::byte*>(number.bytes().data()), number.dtype(), {}};
+}
+
 // A tensor of rank 0 that holds a number, cast to its type. Making one may throw std::bad_alloc.
 class Element : public Subview {
  public:

@@ -26,8 +26,7 @@ Status ForeachNonFiniteCheckAndUnscale::run() const {
   const cpu::Totals largest = cpu::reduce({cpu::kLargestMagnitude, dtype}, scaled_grads);
 
   const Scalar factor(inv_scale->first(), ACL_FLOAT);
-  const cpu::MapInput inputs[] = {{.tensors = scaled_grads}, {.scalars = {&factor, 1}}};
-  cpu::map(cpu::kMulTS, dtype, inputs, scaled_grads);
+  cpu::map(cpu::kMulTS, dtype, {scaled_grads, factor}, scaled_grads);
   if (!std::ranges::all_of(largest.all(), [](cpu::Total each) { return std::isfinite(each.real); }))
     cpu::store(1.0F, found_inf->first());
   return kOk;

@@ -13,9 +13,8 @@ Status ForeachZeroInplace::check() const {
 Status ForeachZeroInplace::run() const {
   if (x.empty()) return kOk;
   const Scalar zero;
-  const cpu::MapInput input{.scalars = {&zero, 1}};
   const bool is_complex = info(x[0].dtype).type_class == TypeClass::complex;
-  cpu::map(cpu::kIdentityS, is_complex ? ACL_FLOAT : x[0].dtype, {&input, 1}, x);
+  cpu::map(cpu::kIdentityS, is_complex ? ACL_FLOAT : x[0].dtype, {zero}, x);
   return kOk;
 }
 

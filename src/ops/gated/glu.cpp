@@ -52,17 +52,10 @@ Halves halves_of(const Subview& whole, int64_t dim, Gate gate) {
   return {whole.narrow(axis, start, half), whole.narrow(axis, half - start, half)};
 }
 
-cpu::MapInput tensor(const View& view) { return {.tensors = {&view, 1}}; }
-
-void map_into(const View& out, const cpu::MapMaths& maths, DType result,
-              std::initializer_list<cpu::MapInput> inputs) {
-  cpu::map(maths, result, {inputs.begin(), inputs.end()}, {&out, 1});
-}
-
 struct Gating {
   Status forward(const View& whole, int64_t dim, const View& out) const {
     const Halves x = halves_of(whole, dim, gate);
-    map_into(out, gated, whole.dtype, {tensor(x.gate), tensor(x.value)});
+    cpu::map(gated, whole.dtype, {x.gate, x.value}, out);
     return kOk;
   }
 
@@ -71,8 +64,8 @@ struct Gating {
     const cpu::DenseOutput apart(plan, out);  // Its halves are written in turn.
     const Halves x = halves_of(whole, dim, gate);
     const Halves dx = halves_of(apart.view().reshape(Extents(whole)), dim, gate);
-    map_into(dx.value, gated, whole.dtype, {tensor(x.gate), tensor(dy)});
-    map_into(dx.gate, gate_gradient, whole.dtype, {tensor(x.gate), tensor(x.value), tensor(dy)});
+    cpu::map(gated, whole.dtype, {x.gate, dy}, dx.value);
+    cpu::map(gate_gradient, whole.dtype, {x.gate, x.value, dy}, dx.gate);
     apart.finish();
     return kOk;
   }
@@ -119,8 +112,8 @@ Status GeGluV3::run() const {
   const cpu::DenseOutput product(plan, out);
   const Halves x = halves_of(*self, dim, activate_left ? Gate::first_half : Gate::second_half);
   const Subview gelu = activation.view().reshape(Extents(x.gate));
-  map_into(gelu, approximate == 0 ? cpu::kGeluT : cpu::kTanhGeluT, computed, {tensor(x.gate)});
-  map_into(product.view(), cpu::kMulTT, computed, {tensor(gelu), tensor(x.value)});
+  cpu::map(approximate == 0 ? cpu::kGeluT : cpu::kTanhGeluT, computed, {x.gate}, gelu);
+  cpu::map(cpu::kMulTT, computed, {gelu, x.value}, product.view());
   product.finish();
   activation.finish();
   return kOk;

@@ -29,9 +29,7 @@ cpu::Temporary divide_by_frequency(const View& grad, const Positions& rows, int6
 
   cpu::Temporary quotients(cpu::computed_type(grad.dtype), Extents(grad));
   const Subview column = divisors.unsqueeze(divisors.rank);
-  const cpu::MapInput inputs[] = {{.tensors = {&grad, 1}},
-                                  {.tensors = {static_cast<const View*>(&column), 1}}};
-  cpu::map(cpu::kDivTT, quotients.dtype, inputs, {static_cast<const View*>(&quotients), 1});
+  cpu::map(cpu::kDivTT, quotients.dtype, {grad, column}, quotients);
   return quotients;
 }
 
@@ -93,9 +91,8 @@ Status EmbeddingRenorm::run() const {
   gather(select(*self_ref), gathered);
   const cpu::DenseInput wide(gathered, ACL_DOUBLE);
   constexpr cpu::AxisSet kAlongRows = 1 << 1;
-  const View& widened = wide.view();
   const cpu::Totals norms =
-      cpu::reduce({norm_of_order(norm_type), ACL_DOUBLE, kAlongRows, norm_type}, {&widened, 1});
+      cpu::reduce({norm_of_order(norm_type), ACL_DOUBLE, kAlongRows, norm_type}, wide.view());
   cpu::Parallel(rows.view().count, 16 * width).run([&](int64_t first, int64_t end, std::byte*) {
     for (int64_t i = first; i < end; ++i) {
       const std::span row(wide.elements<double>() + i * width, static_cast<size_t>(width));

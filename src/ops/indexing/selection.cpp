@@ -83,14 +83,10 @@ Selection Selection::advanced(const View& tensor, std::span<const AxisIndex> ind
 
   cpu::Temporary distances(ACL_INT64, Extents(common.axes()));
   cpu::fill_with_zeros(distances);
-  const Views sum(static_cast<const View*>(&distances), 1);
   uint32_t indexed = 0;
   for (const auto& [axis, positions] : indices) {
-    const View& term = positions.view();
     const Scalar stride = whole_number(tensor.axes()[axis].stride);
-    const cpu::MapInput inputs[] = {
-        {.tensors = sum}, {.tensors = {&term, 1}}, {.scalars = {&stride, 1}}};
-    cpu::map(cpu::kAddScaledTTS, ACL_INT64, inputs, sum);
+    cpu::map(cpu::kAddScaledTTS, ACL_INT64, {distances, positions.view(), stride}, distances);
     indexed |= uint32_t{1} << axis;
   }
   return at_distances(tensor, indexed, std::move(distances));

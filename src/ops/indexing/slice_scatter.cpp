@@ -102,8 +102,7 @@ Status IndexAdd::run() const {
     return slices_into_out(*this).run(*source, Combine::add);
   const cpu::Temporary scaled(combined_type(self->dtype, Combine::add), Extents(*source));
   const Scalar factor = Element(alpha, scaled.dtype).scalar();
-  const cpu::MapInput inputs[] = {{.tensors = source}, {.scalars = {&factor, 1}}};
-  cpu::map(cpu::kMulTS, scaled.dtype, inputs, {static_cast<const View*>(&scaled), 1});
+  cpu::map(cpu::kMulTS, scaled.dtype, {source, factor}, scaled);
   return slices_into_out(*this).run(scaled, Combine::add);
 }
 

@@ -8,6 +8,7 @@
 #include "cpu/map/map.h"
 #include "cpu/maths/generated/reductions.h"
 #include "cpu/reduce/reduce.h"
+#include "ops/creation/element.h"
 #include "ops/loss/reduction.h"
 #include "ops/rules.h"
 
@@ -52,25 +53,22 @@ Status check_inputs(const ElementwiseLoss& loss, Extents& shape) {
 // `last` is what a gradient takes besides.
 void map_loss(const ElementwiseLoss& loss, const cpu::MapMaths& maths, DType result,
               std::span<const cpu::MapInput> last, const View& out) {
-  alignas(double) std::array<std::byte, sizeof(double)> element;
-  const Subview unit(element.data(), result, {});
-  constexpr double kOne = 1;
-  cpu::cast_elements(&kOne, ACL_DOUBLE, element.data(), result, 1);
+  const Element unit(whole_number(1), result);
   const double option_value = loss.option.value_or(0);
   const Scalar option(&option_value, ACL_DOUBLE);
 
-  std::array<cpu::MapInput, cpu::kMaxMapInputs> inputs = {{{loss.self}, {loss.target}}};
+  std::array<cpu::MapInput, cpu::kMaxMapInputs> inputs = {loss.self, loss.target};
   size_t count = 2;
   for (const Operand* weight : loss.weights) {
-    if (weight != nullptr) inputs[count++].tensors = {*weight ? &**weight : &unit, 1};
+    if (weight != nullptr) inputs[count++] = *weight ? cpu::MapInput(*weight) : unit;
   }
-  if (loss.option) inputs[count++].scalars = {&option, 1};
+  if (loss.option) inputs[count++] = option;
   for (const cpu::MapInput& input : last) inputs[count++] = input;
   cpu::map(maths, result, std::span(inputs).first(count), {&out, 1});
 }
 
 cpu::Totals sums_of(const View& terms, cpu::AxisSet axes) {
-  return cpu::reduce({cpu::kSum, terms.dtype, axes}, {&terms, 1});
+  return cpu::reduce({cpu::kSum, terms.dtype, axes}, terms);
 }
 
 }  // namespace
@@ -113,7 +111,7 @@ Status ElementwiseLoss::run_gradient(const cpu::MapMaths& maths, const View& gra
   TRY(find_shape(*this, shape));
   const double share = reduction == kMeanReduction ? 1 / static_cast<double>(shape.count()) : 1;
   const Scalar share_scalar(&share, ACL_DOUBLE);
-  const cpu::MapInput last[] = {{.tensors = {&grad_output, 1}}, {.scalars = {&share_scalar, 1}}};
+  const cpu::MapInput last[] = {grad_output, share_scalar};
   if (out.count == shape.count()) {
     map_loss(*this, maths, result_type(*this), last, out);
     return kOk;
@@ -127,7 +125,7 @@ Status ElementwiseLoss::run_gradient(const cpu::MapMaths& maths, const View& gra
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     if (axis < added || input.axes()[axis - added].extent != shape[axis]) repeated |= 1U << axis;
   }
-  sums_of(terms, repeated).write({&out, 1});
+  sums_of(terms, repeated).write(out);
   return kOk;
 }
 

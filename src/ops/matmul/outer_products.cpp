@@ -47,19 +47,14 @@ Status run_update(const Op& op, const Operand& addend, const Operand& out) {
   DType type = type_of_update(op, addend);
   if (type == ACL_FLOAT16 || type == ACL_BF16) type = ACL_FLOAT;
 
-  const cpu::Temporary memory(type, Extents(*addend));
-  const View& scaled = memory;
+  const cpu::Temporary scaled(type, Extents(*addend));
   if (op.beta.to_double() == 0) {
     cpu::fill_with_zeros(scaled);
   } else {
-    const cpu::MapInput factors[] = {{addend}, {.scalars = {&op.beta, 1}}};
-    cpu::map(cpu::kMulTS, type, factors, {&scaled, 1});
+    cpu::map(cpu::kMulTS, type, {addend, op.beta}, scaled);
   }
-  const Subview unsqueezed = Subview(*op.vec1).unsqueeze(1);
-  const View& column = unsqueezed;
-  const cpu::MapInput inputs[] = {
-      {{&scaled, 1}}, {{&column, 1}}, {op.vec2}, {.scalars = {&op.alpha, 1}}};
-  cpu::map(cpu::kAddcmulTTTS, type, inputs, out);
+  const Subview column = Subview(*op.vec1).unsqueeze(1);
+  cpu::map(cpu::kAddcmulTTTS, type, {scaled, column, op.vec2, op.alpha}, out);
   return kOk;
 }
 
@@ -72,9 +67,7 @@ Status Ger::check() const {
 
 Status Ger::run() const {
   const Subview column = Subview(*self).unsqueeze(1);
-  const View& first = column;
-  const std::array inputs = {cpu::MapInput{{&first, 1}}, cpu::MapInput{vec2}};
-  cpu::map(cpu::kMulTT, type_of_outer_product(self, vec2), inputs, out);
+  cpu::map(cpu::kMulTT, type_of_outer_product(self, vec2), {column, vec2}, out);
   return kOk;
 }
 

@@ -50,8 +50,7 @@ Status ForeachSubScalar::run() const {
   const DType dtype = x[0].dtype;
   const Scalar subtrahend(scalar->first(), scalar->dtype);
   const auto subtract = [&](Views minuends, Views differences) {
-    const cpu::MapInput inputs[] = {{.tensors = minuends}, {.scalars = {&subtrahend, 1}}};
-    cpu::map(*plan.op().maths, dtype, inputs, differences);
+    cpu::map(*plan.op().maths, dtype, {minuends, subtrahend}, differences);
   };
   if (outputs_suit_map(x, out)) {
     subtract(x, out);

@@ -25,16 +25,12 @@ Status IsClose::run() const {
   const Scalar relative(&rtol, ACL_DOUBLE);
   const Scalar absolute(&atol, ACL_DOUBLE);
   const Scalar nans_are_equal(&equal_nan, ACL_BOOL);
-  const cpu::MapInput inputs[] = {{.tensors = self},
-                                  {.tensors = other},
-                                  {.scalars = {&relative, 1}},
-                                  {.scalars = {&absolute, 1}},
-                                  {.scalars = {&nans_are_equal, 1}}};
   // As in PyTorch, integers are measured in FLOAT unless there is no tolerance.
   if (rtol == 0 && atol == 0 && info(self->dtype).type_class != TypeClass::floating) {
-    cpu::map(cpu::kEqualTT, self->dtype, std::span(inputs).first(2), out);
+    cpu::map(cpu::kEqualTT, self->dtype, {self, other}, out);
   } else {
-    cpu::map(cpu::kCloseTTSSS, cpu::computed_type(self->dtype), inputs, out);
+    cpu::map(cpu::kCloseTTSSS, cpu::computed_type(self->dtype),
+             {self, other, relative, absolute, nans_are_equal}, out);
   }
   return kOk;
 }

@@ -25,8 +25,7 @@ Status LogSigmoidBackward::check() const {
 }
 
 Status LogSigmoidBackward::run() const {
-  const cpu::MapInput inputs[] = {{.tensors = grad_output}, {.tensors = self}};
-  cpu::map(cpu::kLogSigmoidGradientTT, self->dtype, inputs, out);
+  cpu::map(cpu::kLogSigmoidGradientTT, self->dtype, {grad_output, self}, out);
   return kOk;
 }
 

@@ -6,6 +6,7 @@
 #include "cpu/map/map.h"
 #include "cpu/maths/generated/arithmetic.h"
 #include "cpu/random/draw.h"
+#include "ops/creation/element.h"
 #include "ops/generated/random.h"
 #include "ops/random/float_format.h"
 #include "ops/value_rules.h"
@@ -58,18 +59,11 @@ Status check_normal(const Plan& plan, std::initializer_list<Operand> parameters,
 
 Status scale_normal(cpu::RandomStream stream, const View& mean, const View& deviation,
                     const View& out) {
-  const cpu::Temporary memory(cpu::computed_type(out.dtype), Extents(out));
-  const View& standard = memory;
+  const cpu::Temporary standard(cpu::computed_type(out.dtype), Extents(out));
   draw_normal(stream, 0, 1, standard);
-  constexpr double kOne = 1;
-  const Scalar one(&kOne, ACL_DOUBLE);
-  const cpu::MapInput inputs[] = {
-      {{&mean, 1}}, {{&deviation, 1}}, {{&standard, 1}}, {.scalars = {&one, 1}}};
-  cpu::map(cpu::kAddcmulTTTS, standard.dtype, inputs, {&out, 1});
+  cpu::map(cpu::kAddcmulTTTS, standard.dtype, {mean, deviation, standard, whole_number(1)}, out);
   return kOk;
 }
-
-Subview view_of(float& number) { return {reinterpret_cast<std::byte*>(&number), ACL_FLOAT, {}}; }
 
 }  // namespace
 
@@ -124,16 +118,14 @@ Status NormalTensorFloat::check() const {
 }
 
 Status NormalTensorFloat::run() const {
-  float deviation = std;
-  return scale_normal({seed, offset}, *mean, view_of(deviation), *out);
+  return scale_normal({seed, offset}, *mean, view_of_number({&std, ACL_FLOAT}), *out);
 }
 
 Status NormalFloatTensor::check() const { return check_normal(plan, {std}, out); }
 
 Status NormalFloatTensor::run() const {
   TRY(require_no_negatives(std));
-  float centre = mean;
-  return scale_normal({seed, offset}, view_of(centre), *std, *out);
+  return scale_normal({seed, offset}, view_of_number({&mean, ACL_FLOAT}), *std, *out);
 }
 
 Status NormalTensorTensor::check() const { return check_normal(plan, {mean, std}, out); }

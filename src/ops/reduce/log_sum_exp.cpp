@@ -24,15 +24,12 @@ Status LogSumExp::run() const {
   for (cpu::Total& shift : shifts.all()) {
     if (std::isinf(shift.real)) shift.real = 0;
   }
-  const cpu::Temporary shift_tensor(computed, axes.result_shape(true));
-  const Views shifted_by(static_cast<const View*>(&shift_tensor), 1);
+  const cpu::Temporary shifted_by(computed, axes.result_shape(true));
   shifts.write(shifted_by);
 
-  const cpu::Temporary term_tensor(computed, Extents(*self));
-  const Views terms(static_cast<const View*>(&term_tensor), 1);
-  const std::array<cpu::MapInput, 2> differences = {{{self}, {shifted_by}}};
-  cpu::map(cpu::kSubTT, computed, differences, terms);
-  cpu::map(cpu::kExpT, computed, std::array{cpu::MapInput{terms}}, terms);
+  const cpu::Temporary terms(computed, Extents(*self));
+  cpu::map(cpu::kSubTT, computed, {self, shifted_by}, terms);
+  cpu::map(cpu::kExpT, computed, {terms}, terms);
 
   cpu::Totals sums = cpu::reduce({cpu::kSum, computed, axes.set()}, terms);
   for (size_t i = 0; cpu::Total & sum : sums.all())

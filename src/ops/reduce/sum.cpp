@@ -39,8 +39,7 @@ Status ReduceNansum::run() const {
     return write_total(cpu::kSumOfNumbers, self, ReducedAxes(self, dims), dtype, out);
   }
   // The cast to an integer would turn NaN into a number, so it is first replaced with 0.
-  const cpu::Temporary copy(self->dtype, Extents(*self));
-  const Views numbers(static_cast<const View*>(&copy), 1);
+  const cpu::Temporary numbers(self->dtype, Extents(*self));
   cpu::reduce({cpu::kSumOfNumbers, self->dtype, cpu::AxisSet{0}}, self).write(numbers);
   cpu::reduce({cpu::kSum, dtype, ReducedAxes(self, dims).set()}, numbers).write(out);
   return kOk;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/plan.h"
-#include "core/subview.h"
 
 namespace openaclnn {
 
@@ -17,11 +16,6 @@ inline DType compared_type(const View& a, const View& b) {
 inline DType compared_type(const View& tensor, const Scalar& number) {
   if (number.type_class() <= info(tensor.dtype).type_class) return tensor.dtype;
   return number.type_class() == TypeClass::floating ? ACL_FLOAT : ACL_INT64;
-}
-
-// It is only to be read.
-inline Subview view_of_number(const Scalar& number) {
-  return {const_cast<std::byte*>(number.bytes().data()), number.dtype(), {}};
 }
 
 }  // namespace openaclnn

@@ -4,6 +4,7 @@
 #include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
 #include "cpu/sort/key_array.h"
+#include "ops/creation/element.h"
 #include "ops/generated/sort.h"
 #include "ops/rules.h"
 #include "ops/sort/compared.h"
