@@ -130,8 +130,6 @@ Status require_no_zero(const char* name, const cpu::MapInput& divisor, DType res
 }  // namespace
 
 Status require_input_dtypes(const Plan& plan) {
-  constexpr DTypeSet kReal = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16,  ACL_DOUBLE, ACL_INT8,
-                              ACL_INT16, ACL_INT32,   ACL_INT64, ACL_UINT8,  ACL_BOOL};
   for (const Parameter& parameter : plan.parameters()) {
     const Operands operands = plan.operands(parameter);
     if (parameter.use == Use::condition) {
@@ -139,7 +137,7 @@ Status require_input_dtypes(const Plan& plan) {
     } else if (is_elementwise_input(parameter)) {
       TRY(require_supported_dtype(plan, operands));
     } else if (parameter.use != Use::none) {
-      TRY(require_dtype(operands, kReal));
+      TRY(require_dtype(operands, kRealTypes));
     }
     for (Label label{parameter.name, parameter.per_member ? 0 : -1};
          const Scalar& scalar : parameter.scalars()) {

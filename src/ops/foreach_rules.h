@@ -29,11 +29,6 @@ inline Status require_same_length(int32_t code, const Operands& x, const Operand
               x.name(), x.size());
 }
 
-inline Status require_one_element(Label label, const View& view) {
-  if (view.count == 1) return kOk;
-  return fail(kTilingError, "{} has {} elements, but needs exactly 1", label, view.count);
-}
-
 inline Status require_room(const Operands& x, const Operands& out) {
   for (size_t i = 0; i < x.size() && out[i].lacks_shape; ++i)
     TRY(describe_omitted(x[i].dtype, Extents(x[i]), out.label(out[i]), out[i]));

@@ -14,8 +14,7 @@ Status require_pointwise(const Plan& plan, ResultType type) {
     if (!parameter.is_read() || parameter.count == 0) continue;
     const View& input = plan.operands(parameter)[0];
     if (!is_elementwise_input(parameter)) {
-      if (input.count != 1)
-        return invalid("{} has {} elements, but needs exactly 1", parameter.name, input.count);
+      TRY(require_one_element(ACLNN_ERR_PARAM_INVALID, {parameter.name}, input));
     } else if (const Broadcast before = shape; !shape.include(input)) {
       return invalid("{} has shape {}, which cannot be broadcast with the {} of those before it",
                      parameter.name, Shape{input.axes()}, Shape{before.axes()});

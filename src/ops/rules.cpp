@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/broadcast.h"
+
 namespace openaclnn {
 namespace {
 
@@ -70,10 +72,33 @@ Status require_supported_dtype(const Plan& plan, const Operands& operands) {
   return require_supported_dtype(plan, operands.label(view), view.dtype);
 }
 
+Status require_supported_dtypes(const Plan& plan, std::initializer_list<Operand> inputs) {
+  for (const Operand& input : inputs) TRY(require_supported_dtype(plan, input));
+  return kOk;
+}
+
+Status require_dtype_of(const Operand& model, const Operand& other) {
+  return require_same_dtype(ACLNN_ERR_PARAM_INVALID, {other.name()}, *other, {model.name()},
+                            *model);
+}
+
 Status require_real(Label label, const Scalar& scalar) {
   return scalar.is_real()
              ? kOk
              : unimplemented("{} has dtype {}, and is no real number", label, scalar.dtype());
+}
+
+Status require_at_least(Label label, int64_t value, int64_t lowest) {
+  return value >= lowest ? kOk : invalid("{} is {}, but must be at least {}", label, value, lowest);
+}
+
+Status require_between(Label label, int64_t value, int64_t lowest, int64_t highest) {
+  if (value >= lowest && value <= highest) return kOk;
+  return invalid("{} is {}, but must be from {} to {}", label, value, lowest, highest);
+}
+
+Status require_not_negative(Label label, double value) {
+  return value >= 0 ? kOk : invalid("{} is {}, but must be at least 0", label, value);
 }
 
 Status require_castable(DType result, Label label, DType out) {
@@ -117,6 +142,18 @@ Status require_given(const Operands& out) {
   return invalid("{} must be given, since the inputs do not determine its shape", out.name());
 }
 
+Status require_output_mask(std::span<const uint8_t> mask) {
+  return mask.size() == 3 ? kOk : invalid("outputMask has {} entries, but needs 3", mask.size());
+}
+
+Status require_gradient(std::span<const uint8_t> mask, size_t entry, DType dtype,
+                        const Extents& shape, const Operand& gradient) {
+  if (mask[entry] == 0) return kOk;
+  if (gradient) return require_result(dtype, shape, gradient);
+  return fail(ACLNN_ERR_PARAM_NULLPTR, "{} is NULL, but outputMask[{}] asks for it",
+              gradient.name(), entry);
+}
+
 Status require_absent(const Operand& operand) {
   const bool is_given = operand && !operand->empty() && !operand->lacks_shape;
   return is_given ? unimplemented("{} is given", operand.name()) : kOk;
@@ -146,22 +183,35 @@ Status require_broadcastable_to(const Operand& input, const Extents& shape) {
                  Shape{input->axes()}, shape);
 }
 
-Status find_axis(Label label, int64_t dim, const View& view, size_t& axis) {
-  const int64_t rank = std::max<int64_t>(view.rank, 1);
-  if (dim < -rank || dim >= rank) {
-    return bad_index("{} is {}, but for a tensor of rank {} it must be in [{}, {}]", label, dim,
-                     view.rank, -rank, rank - 1);
+Status find_broadcast_shape(const Operand& a, const Operand& b, Extents& shape) {
+  Broadcast both;
+  if (!both.include(*a) || !both.include(*b)) {
+    return invalid("{} has shape {} and {} has {}, which cannot be broadcast together", a.name(),
+                   Shape{a->axes()}, b.name(), Shape{b->axes()});
   }
-  axis = static_cast<size_t>(dim < 0 ? dim + rank : dim);
-  return kOk;
+  shape = Extents(both.axes());
+  if (shape.count() <= std::max({int64_t{1} << 32, a->count, b->count})) return kOk;
+  return invalid("{} and {} are broadcast to {}, but may give at most 2^32 elements", a.name(),
+                 b.name(), shape);
+}
+
+Subview at_least_vector(const View& view) {
+  return view.rank > 0 ? Subview(view) : Subview(view).unsqueeze(0);
+}
+
+Status require_axis(Label label, int64_t dim, const View& view) {
+  const int64_t rank = std::max<int64_t>(view.rank, 1);
+  if (dim >= -rank && dim < rank) return kOk;
+  return bad_index("{} is {}, but for a tensor of rank {} it must be in [{}, {}]", label, dim,
+                   view.rank, -rank, rank - 1);
 }
 
 Status find_axes(const char* name, std::span<const int64_t> dims, const View& view,
                  uint32_t& axes) {
   axes = 0;
   for (Label label{name, 0}; const int64_t dim : dims) {
-    size_t axis = 0;
-    TRY(find_axis(label, dim, view, axis));
+    TRY(require_axis(label, dim, view));
+    const size_t axis = checked_axis(dim, view);
     if ((axes >> axis & 1) != 0) return invalid("{} names axis {} a second time", label, axis);
     axes |= uint32_t{1} << axis;
     ++label.position;

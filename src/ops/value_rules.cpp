@@ -28,16 +28,6 @@ Status require_values_up_to(const Operand& input, double highest) {
 
 }  // namespace
 
-Status require_supported_dtypes(const Plan& plan, std::initializer_list<Operand> inputs) {
-  for (const Operand& input : inputs) TRY(require_supported_dtype(plan, input));
-  return kOk;
-}
-
-Status require_single_value(const Operand& operand) {
-  if (operand->count == 1) return kOk;
-  return invalid("{} has {} elements, but needs exactly 1", operand.name(), operand->count);
-}
-
 double single_value(const Operand& operand) {
   return Scalar(operand->first(), operand->dtype).to_double();
 }

@@ -32,8 +32,7 @@ HeadLayout::Given heads_of(const Operator& op) {
 bool is_given(const Operand& operand) { return operand && !operand->empty(); }
 
 Status check_mask(const Operand& mask, int64_t mode, const Extents& scores) {
-  if (mode < 0 || mode > kLastSparseMode)
-    return invalid("sparseMode is {}, but must be from 0 to {}", mode, kLastSparseMode);
+  TRY(require_between({"sparseMode"}, mode, 0, kLastSparseMode));
   if (mode > kBandFromEnd) return unimplemented("sparseMode is {}", mode);
   if (!is_given(mask))
     return mode <= kMaskAlone ? kOk : unimplemented("sparseMode is {} without an attenMask", mode);
@@ -65,8 +64,7 @@ Status check_attention_inputs(const Operator& op) {
   TRY(require_absent(op.pse));
   TRY(require_absent(op.padding_mask));
   if (!op.prefix.empty()) return unimplemented("prefix is given");
-  if (op.inner_precise < 0 || op.inner_precise > 3)
-    return invalid("innerPrecise is {}, but must be from 0 to 3", op.inner_precise);
+  TRY(require_between({"innerPrecise"}, op.inner_precise, 0, 3));
   const HeadLayout layout(heads_of(op));
   const Extents scores = layout.by_query(layout.keys());
   TRY(check_mask(op.atten_mask, op.sparse_mode, scores));

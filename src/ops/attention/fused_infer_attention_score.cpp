@@ -45,8 +45,7 @@ Status FusedInferAttentionScoreV2::check() const {
   }
   TRY(require_plain_attention(*this));
   TRY(HeadLayout::check(plan, fused_heads_of(*this)));
-  if (inner_precise < 0 || inner_precise > 3)
-    return invalid("innerPrecise is {}, but must be from 0 to 3", inner_precise);
+  TRY(require_between({"innerPrecise"}, inner_precise, 0, 3));
   const HeadLayout layout(fused_heads_of(*this));
   if ((num_key_value_heads == 0 ? num_heads : num_key_value_heads) != layout.key_heads()) {
     return invalid("numKeyValueHeads is {}, but key has {} heads", num_key_value_heads,

@@ -26,14 +26,14 @@ const float* floats_of_row(const View& view, int64_t row, float* buffer) {
 }  // namespace
 
 Status RotaryPositionEmbedding::check() const {
-  for (const Operand& input : {x, cos, sin}) TRY(require_supported_dtype(plan, input));
+  TRY(require_supported_dtypes(plan, {x, cos, sin}));
   TRY(require_rank_between(x, 1, kMaxRank));
   if (x->axes().back().extent % 2 != 0)
     return invalid("x has shape {}, but its last extent must be even", Shape{x->axes()});
   TRY(require_broadcastable_to(cos, Extents(*x)));
   TRY(require_broadcastable_to(sin, Extents(*x)));
-  if (mode == 2 || mode == 3) return unimplemented("mode is {}", mode);
-  if (mode != 0 && mode != 1) return invalid("mode is {}, but must be from 0 to 3", mode);
+  TRY(require_between({"mode"}, mode, 0, 3));
+  if (mode >= 2) return unimplemented("mode is {}", mode);
   return require_result(x->dtype, Extents(*x), out);
 }
 

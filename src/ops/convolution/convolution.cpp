@@ -23,8 +23,7 @@ Status require_same_arithmetic(const Plan& plan, const Operand& input, const Ope
   TRY(require_supported_dtype(plan, other));
   if (!other || (kSummedInFloat.contains(input->dtype) && kSummedInFloat.contains(other->dtype)))
     return kOk;
-  return require_same_dtype(ACLNN_ERR_PARAM_INVALID, {other.name()}, *other, {input.name()},
-                            *input);
+  return require_dtype_of(input, other);
 }
 
 Status find_channels(const View& input, const View& weight, bool transposed, int64_t groups,
@@ -114,14 +113,6 @@ auto prepare(const ConvolutionShape& shape, bool transposed, Wanted wanted, cons
       {shape, unknown, transposed ? result : input, weight, transposed ? input : result, bias});
 }
 
-Status require_gradient(bool is_wanted, DType dtype, const Extents& shape,
-                        const Operand& gradient) {
-  if (!is_wanted) return kOk;
-  if (!gradient)
-    return fail(ACLNN_ERR_PARAM_NULLPTR, "{} is NULL, but outputMask asks for it", gradient.name());
-  return require_result(dtype, shape, gradient);
-}
-
 }  // namespace
 
 Status Convolution::check() const {
@@ -152,14 +143,13 @@ Status ConvolutionBackward::check() const {
   const Extents result = convolved_shape(*input, transposed, shape);
   TRY(require_same_arithmetic(plan, input, grad_output));
   TRY(require_shape(grad_output, result));
-  if (output_mask.size() != 3)
-    return invalid("outputMask has {} entries, but needs 3", output_mask.size());
+  TRY(require_output_mask(output_mask));
   const Extents bias_shape = {result[1]};
   if (output_mask[2] && !bias_sizes.empty() && !std::ranges::equal(bias_sizes, bias_shape))
     return invalid("biasSizes is {}, but the bias has shape {}", bias_sizes, bias_shape);
-  TRY(require_gradient(output_mask[0], input->dtype, Extents(*input), grad_input));
-  TRY(require_gradient(output_mask[1], weight->dtype, Extents(*weight), grad_weight));
-  return require_gradient(output_mask[2], grad_output->dtype, bias_shape, grad_bias);
+  TRY(require_gradient(output_mask, 0, input->dtype, Extents(*input), grad_input));
+  TRY(require_gradient(output_mask, 1, weight->dtype, Extents(*weight), grad_weight));
+  return require_gradient(output_mask, 2, grad_output->dtype, bias_shape, grad_bias);
 }
 
 Status ConvolutionBackward::run() const {

@@ -3,7 +3,6 @@
 #include "cpu/dense/assign.h"
 #include "ops/creation/element.h"
 #include "ops/generated/creation.h"
-#include "ops/movement/moves.h"
 #include "ops/rules.h"
 
 namespace openaclnn {

@@ -39,7 +39,7 @@ Status InplaceFillScalar::run() const {
 Status InplaceFillTensor::check() const {
   TRY(require_fillable(plan, self_ref));
   TRY(require_supported_dtype(plan, value));
-  return require_single_element(value);
+  return require_one_element(value);
 }
 
 Status InplaceFillTensor::run() const {

@@ -4,7 +4,6 @@
 #include "cpu/dense/dense.h"
 #include "ops/generated/creation.h"
 #include "ops/indexing/positions.h"
-#include "ops/movement/moves.h"
 #include "ops/rules.h"
 
 namespace openaclnn {
@@ -20,8 +19,8 @@ Status OneHot::check() const {
   TRY(require_dtype(self, {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8}));
   TRY(require_supported_dtype(plan, on_value));
   TRY(require_dtype_of(on_value, off_value));
-  TRY(require_single_element(on_value));
-  TRY(require_single_element(off_value));
+  TRY(require_one_element(on_value));
+  TRY(require_one_element(off_value));
   TRY(require_at_least({"numClasses"}, num_classes, 0));
   if (const int64_t rank = self->rank; axis < -(rank + 1) || axis > rank) {
     return bad_index("axis is {}, but for a result of rank {} it must be in [{}, {}]", axis,

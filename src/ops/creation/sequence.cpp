@@ -8,7 +8,6 @@
 #include "cpu/dense/widened.h"
 #include "ops/creation/element.h"
 #include "ops/generated/creation.h"
-#include "ops/movement/moves.h"
 #include "ops/rules.h"
 
 namespace openaclnn {

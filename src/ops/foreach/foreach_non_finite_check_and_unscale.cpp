@@ -16,8 +16,8 @@ Status ForeachNonFiniteCheckAndUnscale::check() const {
   TRY(require_dtype(found_inf, {ACL_FLOAT}));
   TRY(require_dtype(inv_scale, {ACL_FLOAT}));
   TRY(require_one_dtype(scaled_grads));
-  TRY(require_one_element({"foundInf"}, *found_inf));
-  return require_one_element({"invScale"}, *inv_scale);
+  TRY(require_one_element(kTilingError, {"foundInf"}, *found_inf));
+  return require_one_element(kTilingError, {"invScale"}, *inv_scale);
 }
 
 Status ForeachNonFiniteCheckAndUnscale::run() const {

@@ -13,7 +13,7 @@ Status ForeachNorm::check() const {
   TRY(require_same_length(kTilingError, x, out));
   for (const View& norm : out) {
     TRY(describe_omitted(x[0].dtype, {}, out.label(norm), norm));
-    TRY(require_one_element(out.label(norm), norm));
+    TRY(require_one_element(kTilingError, out.label(norm), norm));
   }
   if (x.empty()) return kOk;
   TRY(require_castable(x[0].dtype, out.label(out[0]), out[0].dtype));

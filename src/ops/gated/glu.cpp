@@ -15,8 +15,8 @@ enum class Gate : uint8_t { first_half, second_half };
 Status find_half_shape(const Plan& plan, const Operand& whole, int64_t dim, Extents& half) {
   TRY(require_supported_dtype(plan, whole));
   TRY(require_rank_between(whole, 1, kMaxRank));
-  size_t axis = 0;
-  TRY(find_axis({"dim"}, dim, *whole, axis));
+  TRY(require_axis({"dim"}, dim, *whole));
+  const size_t axis = checked_axis(dim, *whole);
   half = Extents(*whole);
   if (half[axis] % 2 != 0)
     return invalid("{} has extent {} on axis {}, but needs an even one", whole.name(), half[axis],
@@ -46,7 +46,7 @@ struct Halves {
 };
 
 Halves halves_of(const Subview& whole, int64_t dim, Gate gate) {
-  const auto axis = static_cast<size_t>(dim < 0 ? dim + whole.rank : dim);
+  const size_t axis = checked_axis(dim, whole);
   const int64_t half = whole.axes()[axis].extent / 2;
   const int64_t start = gate == Gate::first_half ? 0 : half;
   return {whole.narrow(axis, start, half), whole.narrow(axis, half - start, half)};

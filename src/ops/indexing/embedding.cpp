@@ -9,7 +9,6 @@
 #include "cpu/reduce/reduce.h"
 #include "ops/generated/indexing.h"
 #include "ops/indexing/transfer.h"
-#include "ops/movement/moves.h"
 #include "ops/reduce/norm.h"
 #include "ops/rules.h"
 

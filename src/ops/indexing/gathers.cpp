@@ -15,8 +15,8 @@ struct SliceGather {
   Status check(const Extents& selected) const {
     TRY(require_supported_dtype(plan, self));
     TRY(require_index_dtype(index));
-    size_t axis = 0;
-    TRY(find_axis({"dim"}, dim, *self, axis));
+    TRY(require_axis({"dim"}, dim, *self));
+    const size_t axis = checked_axis(dim, *self);
     return require_moved_result(self->dtype, shape_along(at_least_vector(*self), axis, selected),
                                 out);
   }
@@ -62,8 +62,8 @@ Status Embedding::run() const { return SliceGather{plan, weight, 0, indices, out
 
 Status Gather::check() const {
   TRY(require_supported_dtype(plan, self));
-  size_t axis = 0;
-  TRY(find_axis({"dim"}, dim, *self, axis));
+  TRY(require_axis({"dim"}, dim, *self));
+  const size_t axis = checked_axis(dim, *self);
   TRY(require_index_within(index, self, axis));
   return require_moved_result(self->dtype, Extents(*index), out);
 }

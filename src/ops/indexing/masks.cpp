@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/broadcast.h"
 #include "cpu/dense/assign.h"
 #include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
@@ -90,31 +89,19 @@ cpu::Temporary nonzero_coordinates(const View& tensor) {
   return coordinates;
 }
 
-Status find_masked_shape(const Operand& self, const Operand& mask, Extents& shape) {
-  Broadcast common;
-  if (!common.include(*self) || !common.include(*mask)) {
-    return invalid("mask has shape {}, which cannot be broadcast with that of self, {}",
-                   Shape{mask->axes()}, Shape{self->axes()});
-  }
-  shape = Extents(common.axes());
-  if (shape.count() <= std::max({int64_t{1} << 32, self->count, mask->count})) return kOk;
-  return invalid("self and mask are broadcast to {}, but that may have at most 2^32 elements",
-                 shape);
-}
-
 }  // namespace
 
 Status MaskedSelect::check() const {
   TRY(require_supported_dtype(plan, self));
   TRY(require_mask(mask));
   Extents shape;
-  TRY(find_masked_shape(self, mask, shape));
+  TRY(find_broadcast_shape(self, mask, shape));
   return require_packed_output(self->dtype, {shape.count()}, out);
 }
 
 Status MaskedSelect::run() const {
   Extents shape;
-  TRY(find_masked_shape(self, mask, shape));
+  TRY(find_broadcast_shape(self, mask, shape));
   const Positions found = nonzero_positions(Subview(*mask).expand(shape));
   const cpu::Temporary result(self->dtype, {found.view().count});
   if (!result.empty()) gather(Selection::flat(Subview(*self).expand(shape), found), result);

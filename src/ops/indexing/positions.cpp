@@ -12,9 +12,6 @@
 namespace openaclnn {
 namespace {
 
-constexpr DTypeSet kRealTypes = {ACL_BOOL,  ACL_INT8,    ACL_INT16, ACL_INT32, ACL_INT64,
-                                 ACL_UINT8, ACL_FLOAT16, ACL_BF16,  ACL_FLOAT, ACL_DOUBLE};
-
 bool meets_an_output(const Plan& plan, const View& view) {
   return view.range().meets(plan.output().front().range());
 }
@@ -51,10 +48,6 @@ std::pair<bool, bool> survey(const View& values, cpu::Bounds valid) {
 }
 
 }  // namespace
-
-Status require_index_dtype(const Operands& index) {
-  return require_dtype(index, {ACL_INT32, ACL_INT64});
-}
 
 Status require_index_within(const Operand& index, const Operand& other,
                             std::optional<size_t> indexed) {

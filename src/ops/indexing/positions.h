@@ -10,8 +10,6 @@ namespace openaclnn {
 
 enum class Negative : uint8_t { is_refused, counts_from_end };
 
-// INT32 or INT64.
-Status require_index_dtype(const Operands& index);
 // For an index with an element for each that is selected. It has the rank of `other`, and is no
 // longer along any axis but the `indexed` one. As in PyTorch, an empty one may have any shape, and
 // any real type.

@@ -40,8 +40,8 @@ struct ElementScatter {
     if (reduce < 0 || reduce > 2)
       return invalid("reduce is {}, but must be 0 (assign), 1 (add) or 2 (multiply)", reduce);
     TRY(require_combinable(self, combine()));
-    size_t axis = 0;
-    TRY(find_axis({"dim"}, dim, *self, axis));
+    TRY(require_axis({"dim"}, dim, *self));
+    const size_t axis = checked_axis(dim, *self);
     TRY(require_index_within(index, self, axis));
     return require_moved_result(self->dtype, Extents(*self), out);
   }

@@ -54,8 +54,7 @@ class SliceScatter {
   Status check_target() const {
     TRY(require_supported_dtype(plan_, self_));
     if (index_.rank > 1) return invalid("index has rank {}, but needs 0 or 1", index_.rank);
-    size_t axis = 0;
-    TRY(find_axis({"dim"}, dim_, *self_, axis));
+    TRY(require_axis({"dim"}, dim_, *self_));
     return require_moved_result(self_->dtype, Extents(*self_), out_);
   }
 

@@ -1,8 +1,5 @@
 #include "ops/loss/elementwise_loss.h"
 
-#include <algorithm>
-
-#include "core/broadcast.h"
 #include "cpu/dense/assign.h"
 #include "cpu/dense/dense.h"
 #include "cpu/map/map.h"
@@ -15,33 +12,17 @@
 namespace openaclnn {
 namespace {
 
-// As for any operand, the bound on work.
-constexpr int64_t kMostBroadcastElements = int64_t{1} << 32;
-
 DType result_type(const ElementwiseLoss& loss) {
   return promote(loss.self->dtype, loss.target->dtype).value_or(loss.self->dtype);
 }
 
-// That of the loss before it is reduced.
-Status find_shape(const ElementwiseLoss& loss, Extents& shape) {
-  Broadcast both;
-  if (!both.include(*loss.self) || !both.include(*loss.target)) {
-    return invalid("self has shape {} and target has {}, which cannot be broadcast together",
-                   Shape{loss.self->axes()}, Shape{loss.target->axes()});
-  }
-  shape = Extents(both.axes());
-  if (shape.count() <= std::max({kMostBroadcastElements, loss.self->count, loss.target->count}))
-    return kOk;
-  return invalid("self and target are broadcast to {}, but may give at most {} elements", shape,
-                 kMostBroadcastElements);
-}
-
+// `shape` is that of the loss before it is reduced.
 Status check_inputs(const ElementwiseLoss& loss, Extents& shape) {
   TRY(require_loss_reduction(loss.reduction));
   TRY(require_supported_dtype(loss.plan, loss.self));
   if (info(loss.target->dtype).type_class >= TypeClass::floating)
     TRY(require_supported_dtype(loss.plan, loss.target));
-  TRY(find_shape(loss, shape));
+  TRY(find_broadcast_shape(loss.self, loss.target, shape));
   for (const Operand* weight : loss.weights) {
     if (weight == nullptr) continue;
     TRY(require_supported_dtype(loss.plan, *weight));
@@ -85,7 +66,7 @@ Status ElementwiseLoss::run(const cpu::MapMaths& maths, const View& out) const {
     return kOk;
   }
   Extents shape;
-  TRY(find_shape(*this, shape));
+  TRY(find_broadcast_shape(self, target, shape));
   const cpu::Temporary terms(cpu::computed_type(result_type(*this)), shape);
   map_loss(*this, maths, terms.dtype, {}, terms);
   double total = sums_of(terms, cpu::kAllAxes).all()[0].real;
@@ -108,7 +89,7 @@ Status ElementwiseLoss::run_gradient(const cpu::MapMaths& maths, const View& gra
                                      const View& input, const View& out) const {
   if (out.empty()) return kOk;
   Extents shape;
-  TRY(find_shape(*this, shape));
+  TRY(find_broadcast_shape(self, target, shape));
   const double share = reduction == kMeanReduction ? 1 / static_cast<double>(shape.count()) : 1;
   const Scalar share_scalar(&share, ACL_DOUBLE);
   const cpu::MapInput last[] = {grad_output, share_scalar};

@@ -31,7 +31,7 @@ Status check_nll_inputs(const Call& call, int lowest_rank, int highest_rank) {
   if (call.self->rank > 1) {
     TRY(require_shape(call.target, target_shape(*call.self)));
   } else {
-    TRY(require_single_value(call.target));
+    TRY(require_one_element(call.target));
   }
   return require_shape(call.weight, {call.self->axes()[class_axis(*call.self)].extent});
 }
@@ -46,9 +46,9 @@ Status check_nll(const NLLLoss& call, int lowest_rank, int highest_rank) {
 Status check_nll_backward(const NLLLossBackward& call, int lowest_rank, int highest_rank) {
   TRY(check_nll_inputs(call, lowest_rank, highest_rank));
   TRY(require_supported_dtypes(call.plan, {call.grad_output, call.total_weight}));
-  TRY(require_single_value(call.total_weight));
+  TRY(require_one_element(call.total_weight));
   const bool has_one_loss = call.reduction != kNoReduction || call.self->rank == 1;
-  TRY(has_one_loss ? require_single_value(call.grad_output)
+  TRY(has_one_loss ? require_one_element(call.grad_output)
                    : require_shape(call.grad_output, target_shape(*call.self)));
   return require_result(call.self->dtype, Extents(*call.self), call.out);
 }

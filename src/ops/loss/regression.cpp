@@ -2,6 +2,7 @@
 #include "cpu/maths/generated/losses.h"
 #include "ops/generated/loss.h"
 #include "ops/loss/elementwise_loss.h"
+#include "ops/rules.h"
 
 namespace openaclnn {
 namespace {
@@ -20,10 +21,6 @@ ElementwiseLoss l1(const Call& call) {
 template <class Call>
 ElementwiseLoss smooth_l1(const Call& call) {
   return {call.plan, call.self, call.target, call.reduction, {}, call.beta};
-}
-
-Status require_beta(float beta) {
-  return beta >= 0 ? kOk : invalid("beta is {}, but must be at least 0", double{beta});
 }
 
 }  // namespace
@@ -49,14 +46,14 @@ Status L1LossBackward::run() const {
 }
 
 Status SmoothL1Loss::check() const {
-  TRY(require_beta(beta));
+  TRY(require_not_negative({"beta"}, beta));
   return smooth_l1(*this).check(out);
 }
 
 Status SmoothL1Loss::run() const { return smooth_l1(*this).run(cpu::kSmoothErrorTTS, *out); }
 
 Status SmoothL1LossBackward::check() const {
-  TRY(require_beta(beta));
+  TRY(require_not_negative({"beta"}, beta));
   return smooth_l1(*this).check_gradient(grad_output, self, out);
 }
 

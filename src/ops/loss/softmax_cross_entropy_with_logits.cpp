@@ -3,7 +3,7 @@
 #include "cpu/dense/widened.h"
 #include "cpu/normalization/softmax.h"
 #include "ops/generated/loss.h"
-#include "ops/value_rules.h"
+#include "ops/rules.h"
 
 namespace openaclnn {
 

@@ -9,8 +9,7 @@
 namespace openaclnn {
 
 Status WeightQuantBatchMatmulV2::check() const {
-  for (const Operand& floats : {x, antiquant_scale, antiquant_offset, bias})
-    TRY(require_supported_dtype(plan, floats));
+  TRY(require_supported_dtypes(plan, {x, antiquant_scale, antiquant_offset, bias}));
   TRY(require_dtype(weight, {ACL_INT8, ACL_INT4}));
   TRY(require_absent(quant_scale));
   TRY(require_absent(quant_offset));

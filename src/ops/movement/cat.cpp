@@ -37,7 +37,8 @@ Status find_joined(const Operands& tensors, int64_t dim, Joined& joined) {
   TRY(find_joined_dtype(tensors, joined.dtype));
   const auto model = std::ranges::find_if_not(tensors, is_left_out);
   if (model == tensors.end()) return kOk;
-  TRY(find_axis({"dim"}, dim, *model, joined.axis));
+  TRY(require_axis({"dim"}, dim, *model));
+  joined.axis = checked_axis(dim, *model);
 
   int64_t length = 0;
   joined.shape = Extents(*model);

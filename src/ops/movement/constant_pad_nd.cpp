@@ -5,7 +5,6 @@
 #include "ops/creation/element.h"
 #include "ops/generated/movement.h"
 #include "ops/movement/margins.h"
-#include "ops/movement/moves.h"
 #include "ops/rules.h"
 
 namespace openaclnn {

@@ -83,8 +83,7 @@ Status Permute::run() const {
 Status Slice::check() const {
   TRY(require_supported_dtype(plan, self));
   TRY(require_rank_between(self, 1, kMaxRank));
-  size_t axis = 0;
-  TRY(find_axis({"dim"}, dim, *self, axis));
+  TRY(require_axis({"dim"}, dim, *self));
   TRY(require_at_least({"step"}, step, 1));
   return require_moved_result(self->dtype, Extents(sliced(*this)), out);
 }
@@ -101,8 +100,7 @@ Status Roll::check() const {
                    dims.size());
   }
   for (Label label{"dims", 0}; const int64_t dim : dims) {
-    size_t axis = 0;
-    TRY(find_axis(label, dim, *x, axis));
+    TRY(require_axis(label, dim, *x));
     ++label.position;
   }
   return require_moved_result(x->dtype, Extents(*x), out);

@@ -68,8 +68,6 @@ Status require_output_size(int64_t given, int64_t length) {
   return invalid("outputSize is {}, but the repetitions make {}", given, length);
 }
 
-size_t innermost_axis(const View& view) { return view.rank > 0 ? view.rank - 1U : 0; }
-
 }  // namespace
 
 Status Repeat::check() const {
@@ -92,8 +90,8 @@ Status Repeat::run() const {
 
 Status RepeatInterleaveIntWithDim::check() const {
   TRY(require_supported_dtype(plan, self));
-  size_t axis = 0;
-  TRY(find_axis({"dim"}, dim, *self, axis));
+  TRY(require_axis({"dim"}, dim, *self));
+  const size_t axis = checked_axis(dim, *self);
   Repetition repetition(self);
   TRY(repetition.interleave(axis, repeats));
   TRY(require_output_size(output_size, repetition.shape()[axis]));
@@ -102,7 +100,7 @@ Status RepeatInterleaveIntWithDim::check() const {
 
 Status RepeatInterleaveIntWithDim::run() const {
   Repetition repetition(self);
-  TRY(repetition.interleave(checked_axis(dim, at_least_vector(*self)), repeats));
+  TRY(repetition.interleave(checked_axis(dim, *self), repeats));
   repetition.write(*out);
   return kOk;
 }
@@ -110,14 +108,14 @@ Status RepeatInterleaveIntWithDim::run() const {
 Status RepeatInterleaveInt::check() const {
   TRY(require_supported_dtype(plan, self));
   Repetition repetition(self);
-  TRY(repetition.interleave(innermost_axis(*self), repeats));
+  TRY(repetition.interleave(checked_axis(-1, *self), repeats));
   TRY(require_output_size(output_size, repetition.shape().count()));
   return repetition.check({output_size}, out);
 }
 
 Status RepeatInterleaveInt::run() const {
   Repetition repetition(self);
-  TRY(repetition.interleave(innermost_axis(*self), repeats));
+  TRY(repetition.interleave(checked_axis(-1, *self), repeats));
   repetition.write(*out);
   return kOk;
 }

@@ -60,8 +60,8 @@ Status RepeatInterleave::run() const {
 
 Status RepeatInterleaveWithDim::check() const {
   TRY(require_supported_dtype(plan, self));
-  size_t axis = 0;
-  TRY(find_axis({"dim"}, dim, *self, axis));
+  TRY(require_axis({"dim"}, dim, *self));
+  const size_t axis = checked_axis(dim, *self);
   const Subview input = at_least_vector(*self);
   TRY(require_counts(repeats, input.axes()[axis].extent, output_size));
   return require_moved_result(self->dtype, shape_along(input, axis, {output_size}), out);
@@ -92,8 +92,8 @@ Status RepeatInterleaveTensor::run() const {
 Status RepeatInterleaveGrad::check() const {
   TRY(require_supported_dtype(plan, y_grad));
   TRY(require_rank_between(y_grad, 1, kMaxRank));
-  size_t along = 0;
-  TRY(find_axis({"axis"}, axis, *y_grad, along));
+  TRY(require_axis({"axis"}, axis, *y_grad));
+  const size_t along = checked_axis(axis, *y_grad);
   TRY(require_counts(repeats, repeats->count, y_grad->axes()[along].extent));
   return require_result(y_grad->dtype, shape_along(*y_grad, along, {repeats->count}), out);
 }

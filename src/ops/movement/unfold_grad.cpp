@@ -3,7 +3,6 @@
 #include "cpu/dense/assign.h"
 #include "ops/generated/movement.h"
 #include "ops/indexing/transfer.h"
-#include "ops/movement/moves.h"
 #include "ops/rules.h"
 
 namespace openaclnn {
@@ -24,8 +23,8 @@ Status UnfoldGrad::check() const {
   }
   TRY(require_result(grad_out->dtype, Extents(input_sizes), out));
   const Subview input = unfolded_input(*this);
-  size_t axis = 0;
-  TRY(find_axis({"dim"}, dim, input, axis));
+  TRY(require_axis({"dim"}, dim, input));
+  const size_t axis = checked_axis(dim, input);
   TRY(require_at_least({"step"}, step, 1));
   const int64_t extent = input.axes()[axis].extent;
   if (size < 0 || size > extent)

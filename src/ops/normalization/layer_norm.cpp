@@ -129,7 +129,7 @@ Status RmsNorm::run() const { return rms_norm(*this, x).run(gamma->rank); }
 
 Status AddRmsNorm::check() const {
   TRY(rms_norm(*this, x1).check("gamma", Extents(*gamma)));
-  TRY(require_same_dtype(ACLNN_ERR_PARAM_INVALID, {"x2"}, *x2, {"x1"}, *x1));
+  TRY(require_dtype_of(x1, x2));
   TRY(require_shape(x2, Extents(*x1)));
   TRY(require_supported_dtype(plan, x_out));
   return require_result(x1->dtype, Extents(*x1), x_out);

@@ -16,16 +16,11 @@ NormGradients NormGradients::masked(std::span<const uint8_t> mask) const {
 
 Status require_gradients(std::span<const uint8_t> mask, const NormGradients& given,
                          const View& input, const Operand& weight, const Extents& parameter_shape) {
-  if (mask.size() != 3) return invalid("outputMask has {} entries, but needs 3", mask.size());
-  const auto require_gradient = [&](size_t i, const Operand& out, const Extents& shape) {
-    if (mask[i] == 0) return kOk;
-    return out ? require_result(i > 0 && weight ? weight->dtype : input.dtype, shape, out)
-               : fail(ACLNN_ERR_PARAM_NULLPTR, "{} is NULL, but outputMask[{}] asks for it",
-                      out.name(), i);
-  };
-  TRY(require_gradient(0, given.input, Extents(input)));
-  TRY(require_gradient(1, given.weight, parameter_shape));
-  return require_gradient(2, given.bias, parameter_shape);
+  TRY(require_output_mask(mask));
+  TRY(require_gradient(mask, 0, input.dtype, Extents(input), given.input));
+  const DType parameter_type = weight ? weight->dtype : input.dtype;
+  TRY(require_gradient(mask, 1, parameter_type, parameter_shape, given.weight));
+  return require_gradient(mask, 2, parameter_type, parameter_shape, given.bias);
 }
 
 Status require_trailing_shape(const Operand& input, const char* name,

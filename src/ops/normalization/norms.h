@@ -4,7 +4,7 @@
 #include <span>
 
 #include "cpu/dense/dense.h"
-#include "ops/value_rules.h"
+#include "ops/rules.h"
 
 namespace openaclnn {
 

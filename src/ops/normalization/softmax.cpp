@@ -9,15 +9,14 @@
 #include "cpu/dense/widened.h"
 #include "cpu/pieces.h"
 #include "ops/generated/normalization.h"
-#include "ops/value_rules.h"
+#include "ops/rules.h"
 
 namespace openaclnn {
 namespace {
 
 Status check_softmax(const Plan& plan, const Operand& values, int64_t dim, const Operand& out) {
   TRY(require_supported_dtype(plan, values));
-  size_t axis = 0;
-  TRY(find_axis({"dim"}, dim, *values, axis));
+  TRY(require_axis({"dim"}, dim, *values));
   return require_result(values->dtype, Extents(*values), out);
 }
 
@@ -103,9 +102,8 @@ template <class Choose>
 Status run_softmax(const Plan& plan, const Operand& values, const View* gradient, int64_t dim,
                    const Operand& out, Choose choose) {
   if (values->empty()) return kOk;
-  size_t axis = 0;
-  TRY(find_axis({"dim"}, dim, *values, axis));
-  const Extents shape = values->rank > 0 ? Extents(*values) : Extents{1};
+  const size_t axis = checked_axis(dim, *values);
+  const Extents shape(at_least_vector(*values));
   const int64_t length = shape[axis];
   // A few columns would leave most lanes idle, so they are transposed into rows.
   const int64_t columns = shape.count(axis + 1, shape.size());

@@ -2,7 +2,7 @@
 
 #include "cpu/kernels/element.h"
 #include "ops/generated/optimizer.h"
-#include "ops/value_rules.h"
+#include "ops/rules.h"
 
 namespace openaclnn {
 
@@ -11,11 +11,11 @@ Status AmpUpdateScale::check() const {
   TRY(describe_omitted(ACL_INT32, Extents(*tracker), new_tracker));
   for (const Operand& real : {scale, found_inf, new_scale}) {
     TRY(require_dtype(real, {ACL_FLOAT}));
-    TRY(require_single_value(real));
+    TRY(require_one_element(real));
   }
   for (const Operand& count : {tracker, new_tracker}) {
     TRY(require_dtype(count, {ACL_INT32}));
-    TRY(require_single_value(count));
+    TRY(require_one_element(count));
   }
   return kOk;
 }

@@ -57,7 +57,7 @@ Status ApplyAdamWV2::check() const {
     TRY(require_shape(operand, Extents(*var_ref)));
   }
   TRY(require_dtype(step, {ACL_FLOAT, ACL_DOUBLE, ACL_INT32, ACL_INT64}));
-  return require_single_value(step);
+  return require_one_element(step);
 }
 
 Status ApplyAdamWV2::run() const {

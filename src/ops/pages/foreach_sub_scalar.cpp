@@ -41,7 +41,7 @@ Status ForeachSubScalar::check() const {
   for (const Operands& operands : {x, Operands(scalar), out}) {
     TRY(require_rank(kTilingError, operands, kMaxKernelRank));
   }
-  TRY(require_one_element({"scalar"}, *scalar));
+  TRY(require_one_element(kTilingError, {"scalar"}, *scalar));
   return require_room(x, out);
 }
 

@@ -7,7 +7,7 @@ namespace openaclnn {
 
 Status InplacePut::check() const {
   TRY(require_dtype_of_page(plan, self_ref));
-  TRY(require_dtype(index, {ACL_INT32, ACL_INT64}));
+  TRY(require_index_dtype(index));
   TRY(require_same_dtype(ACLNN_ERR_PARAM_INVALID, {"source"}, *source, {"selfRef"}, *self_ref));
   for (const Operand& operand : {self_ref, index, source}) {
     TRY(require_rank(ACLNN_ERR_PARAM_INVALID, operand, kMaxKernelRank));

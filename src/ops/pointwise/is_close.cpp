@@ -6,19 +6,12 @@
 #include "ops/rules.h"
 
 namespace openaclnn {
-namespace {
-
-Status require_tolerance(const char* name, double tolerance) {
-  return tolerance >= 0 ? kOk : invalid("{} is {}, but must be 0 or more", name, tolerance);
-}
-
-}  // namespace
 
 Status IsClose::check() const {
   TRY(require_pointwise(plan, ResultType::boolean));
-  TRY(require_same_dtype(ACLNN_ERR_PARAM_INVALID, {"other"}, *other, {"self"}, *self));
-  TRY(require_tolerance("rtol", rtol));
-  return require_tolerance("atol", atol);
+  TRY(require_dtype_of(self, other));
+  TRY(require_not_negative({"rtol"}, rtol));
+  return require_not_negative({"atol"}, atol);
 }
 
 Status IsClose::run() const {

@@ -19,7 +19,7 @@ Status LogSigmoidForward::run() const {
 
 Status LogSigmoidBackward::check() const {
   TRY(require_supported_dtype(plan, self));
-  TRY(require_same_dtype(ACLNN_ERR_PARAM_INVALID, {"gradOutput"}, *grad_output, {"self"}, *self));
+  TRY(require_dtype_of(self, grad_output));
   TRY(require_broadcastable_to(grad_output, Extents(*self)));
   return require_result(self->dtype, Extents(*self), out);
 }

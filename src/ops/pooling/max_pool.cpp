@@ -65,7 +65,7 @@ Status check_maximum(const Call& call, size_t rank) {
   if constexpr (requires { call.mask; }) TRY(require_mask(call.self, pooling.window, call.mask));
   if constexpr (requires { call.grad_output; }) {
     if constexpr (requires { call.indices; }) {
-      TRY(require_dtype(call.indices, {ACL_INT32, ACL_INT64}));
+      TRY(require_index_dtype(call.indices));
       TRY(require_shape(call.indices, pooled_shape(call.self, pooling)));
     }
     return check_pooling_gradient(call.plan, call.grad_output, call.self, pooling, call.out);

@@ -33,10 +33,6 @@ void draw_normal(cpu::RandomStream stream, double mean, double deviation, const 
               });
 }
 
-Status require_deviation(float deviation) {
-  return deviation >= 0 ? kOk : invalid("std is {}, but must be at least 0", double{deviation});
-}
-
 Status fill_normal(const Plan& plan, cpu::RandomStream stream, float mean, float deviation,
                    const Operand& out) {
   const cpu::DenseOutput dense(plan, out);
@@ -98,7 +94,7 @@ Status InplaceUniform::run() const {
 
 Status InplaceNormal::check() const {
   TRY(require_given(self));
-  TRY(require_deviation(std));
+  TRY(require_not_negative({"std"}, std));
   return require_supported_dtype(plan, self);
 }
 
@@ -106,14 +102,14 @@ Status InplaceNormal::run() const { return fill_normal(plan, {seed, offset}, mea
 
 Status NormalFloatFloat::check() const {
   TRY(require_given(out));
-  TRY(require_deviation(std));
+  TRY(require_not_negative({"std"}, std));
   return require_supported_dtype(plan, out);
 }
 
 Status NormalFloatFloat::run() const { return fill_normal(plan, {seed, offset}, mean, std, out); }
 
 Status NormalTensorFloat::check() const {
-  TRY(require_deviation(std));
+  TRY(require_not_negative({"std"}, std));
   return check_normal(plan, {mean}, out);
 }
 

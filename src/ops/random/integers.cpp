@@ -63,7 +63,7 @@ Status InplaceRandom::run() const {
 Status Randperm::check() const {
   infer_dtype(*out, ACL_INT64);
   TRY(require_supported_dtype(plan, out));
-  if (n < 0) return invalid("n is {}, but must be at least 0", n);
+  TRY(require_at_least({"n"}, n, 0));
   TRY(require_result_shape({n}, out));
   const DType dtype = out->dtype;
   const bool fits = is_float(dtype) ? n - 1 <= int64_t{1} << FloatFormat::of(dtype).digits

@@ -59,7 +59,7 @@ void pick_without_replacement(Weights weights, cpu::RandomCursor& cursor, std::s
 Status Multinomial::check() const {
   TRY(require_supported_dtype(plan, self));
   TRY(require_rank_between(self, 1, 2));
-  if (samples <= 0) return invalid("samples is {}, but must be at least 1", samples);
+  TRY(require_at_least({"samples"}, samples, 1));
   Extents shape(*self);
   int64_t& categories = shape[self->rank - 1U];
   if (const int64_t needed = replacement ? 1 : samples; categories < needed)

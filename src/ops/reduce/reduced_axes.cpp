@@ -9,9 +9,8 @@ ReducedAxes::ReducedAxes(const Operand& input, std::span<const int64_t> dims, bo
 
 ReducedAxes::ReducedAxes(const Operand& input, int64_t dim, bool keepdim)
     : input_(input), keepdim_(keepdim) {
-  size_t axis = 0;
-  found_ = find_axis({"dim"}, dim, *input, axis);
-  axes_ = cpu::AxisSet{1} << axis;
+  found_ = require_axis({"dim"}, dim, *input);
+  if (found_.ok()) axes_ = cpu::AxisSet{1} << checked_axis(dim, *input);
 }
 
 Status ReducedAxes::check_input(const Plan& plan) const {

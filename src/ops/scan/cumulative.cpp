@@ -11,16 +11,14 @@ template <class Op>
 Status check_scan(const Op& op, int64_t dim) {
   TRY(require_supported_dtype(op.plan, op.self));
   TRY(require_supported_dtype(op.plan, {"dtype"}, op.dtype));
-  size_t axis = 0;
-  TRY(find_axis({"dim"}, dim, *op.self, axis));
+  TRY(require_axis({"dim"}, dim, *op.self));
   return require_result(op.dtype, Extents(*op.self), op.out);
 }
 
 template <class Op>
 Status run_scan(const Op& op, int64_t dim, cpu::ScanOperation operation) {
   if (op.self->empty()) return kOk;
-  size_t axis = 0;
-  TRY(find_axis({"dim"}, dim, *op.self, axis));
+  const size_t axis = checked_axis(dim, *op.self);
   const cpu::DenseInput terms(op.self, op.dtype);
   const cpu::DenseOutput results(op.plan, op.out, op.dtype);
   cpu::scan(operation, terms.view(), axis, results.view());

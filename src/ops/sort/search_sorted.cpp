@@ -35,7 +35,7 @@ struct Search {
       return invalid("self has shape {}, but needs that of sortedSequence, {}, up to the last axis",
                      Shape{values.axes()}, Shape{sequences->axes()});
     }
-    if (sorter) TRY(require_dtype(sorter, {ACL_INT32, ACL_INT64}));
+    TRY(require_index_dtype(sorter));
     TRY(require_shape(sorter, Extents(*sequences)));
     if (out_int32 && length() > INT32_MAX)
       return invalid("outInt32 is true, but INT32 cannot hold a position up to {}", length());

@@ -10,8 +10,6 @@
 namespace openaclnn {
 namespace {
 
-Extents with_an_axis(const View& view) { return view.rank == 0 ? Extents{1} : Extents(view); }
-
 Subview as_rows(const View& view, const Extents& shape, size_t axis) {
   return Subview(view).reshape(shape).movedim(axis, shape.size() - 1);
 }
@@ -28,9 +26,9 @@ void take_elements(const std::byte* from, int64_t size, std::span<const int64_t>
 
 Status Selection::check() const {
   TRY(require_supported_dtype(plan, plan[0]));
-  size_t axis = 0;
-  TRY(find_axis({"dim"}, dim, self, axis));
-  Extents shape = with_an_axis(self);
+  TRY(require_axis({"dim"}, dim, self));
+  const size_t axis = checked_axis(dim, self);
+  Extents shape(at_least_vector(self));
   const int64_t length = shape[axis];
   if (selector.rule == cpu::Selector::first_k || selector.rule == cpu::Selector::kth) {
     const int64_t lowest = selector.rule == cpu::Selector::kth ? 1 : 0;
@@ -50,9 +48,8 @@ Status Selection::check() const {
 }
 
 Status Selection::run() const {
-  size_t axis = 0;
-  TRY(find_axis({"dim"}, dim, self, axis));
-  Extents shape = with_an_axis(self);
+  const size_t axis = checked_axis(dim, self);
+  Extents shape(at_least_vector(self));
   const int64_t length = shape[axis];
   const int64_t count = selector.count(length);
   if (self.empty() || count == 0) return kOk;

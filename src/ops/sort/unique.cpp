@@ -109,8 +109,8 @@ struct Deduplication {
     Extents inverse_shape(*self);
     if (dim) {
       TRY(require_rank_between(self, 1, kMaxRank));
-      size_t axis = 0;
-      TRY(find_axis({"dim"}, *dim, *self, axis));
+      TRY(require_axis({"dim"}, *dim, *self));
+      const size_t axis = checked_axis(*dim, *self);
       inverse_shape = {self->axes()[axis].extent};
       if (self->empty() && inverse_shape[0] != 0) {
         return invalid("self has shape {}, but its slices along axis {} need at least one element",
@@ -128,8 +128,7 @@ struct Deduplication {
   }
 
   Status run() const {
-    size_t axis = 0;
-    if (dim) TRY(find_axis({"dim"}, *dim, *self, axis));
+    const size_t axis = dim ? checked_axis(*dim, *self) : 0;
     const cpu::DenseInput dense(dim ? Subview(*self).movedim(axis, 0) : Subview(*self),
                                 self->dtype);
     const Subview slices = dim ? dense.view() : dense.view().reshape({self->count});

@@ -1,5 +1,7 @@
 #include "ops/spatial/window_rules.h"
 
+#include "ops/rules.h"
+
 namespace openaclnn {
 
 using spatial::kLargestExtent;
@@ -16,7 +18,7 @@ Status read_per_axis(PerAxis array, int64_t lowest, Window::Field field, Window&
     const size_t entry = axis % numbers.size();
     const Label label{name, static_cast<int64_t>(entry)};
     const int64_t number = numbers[entry];
-    if (number < lowest) return invalid("{} is {}, but must be at least {}", label, number, lowest);
+    TRY(require_at_least(label, number, lowest));
     if (number > kLargestExtent)
       return unimplemented("{} is {}, which is over {}", label, number, kLargestExtent);
     window.used()[axis].*field = number;
