@@ -10,27 +10,9 @@ using spatial::Pooling;
 
 // These templates take any form that has the arguments they name.
 template <class Call>
-Status find_averaging(const Call& call, size_t rank, Pooling& pooling) {
-  if constexpr (requires { call.kernel; }) {
-    pooling.divisor = call.divisor;
-    pooling.counts_padding = call.count_include_pad;
-    const PoolingKernel kernel{{"kernel", call.kernel},
-                               {"stride", call.stride},
-                               {"padding", call.padding},
-                               {},
-                               call.ceil_mode};
-    return find_pooling(call.self, rank, kernel, pooling);
-  } else if constexpr (requires { call.output_size; }) {
-    return find_adaptive_pooling(call.self, rank, call.output_size, pooling);
-  } else {
-    return find_adaptive_pooling(call.self, rank, call.grad_output, pooling);
-  }
-}
-
-template <class Call>
 Status check_average(const Call& call, size_t rank) {
   Pooling pooling;
-  TRY(find_averaging(call, rank, pooling));
+  TRY(find_windows(call, rank, pooling));
   if constexpr (requires { call.cube_math_type; }) TRY(require_cube_math_type(call.cube_math_type));
   if constexpr (requires { call.grad_output; }) {
     return check_pooling_gradient(call.plan, call.grad_output, call.self, pooling, call.out);
@@ -52,7 +34,7 @@ void apply_averaging(const Plan& plan, const Pooling& pooling,
 template <class Call>
 Status run_average(const Call& call, size_t rank) {
   Pooling pooling;
-  TRY(find_averaging(call, rank, pooling));
+  TRY(find_windows(call, rank, pooling));
   if constexpr (requires { call.grad_output; }) {
     apply_averaging(call.plan, pooling, spatial::average_pool_gradient, call.grad_output, call.out);
   } else {

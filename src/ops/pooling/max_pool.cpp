@@ -10,41 +10,6 @@ namespace {
 
 using spatial::Pooling;
 
-Status find_windows(const MaxPool& call, size_t rank, Pooling& pooling) {
-  if (call.auto_pad != 0) return unimplemented("autoPad is {}, and not 0", call.auto_pad);
-  if (call.ceil_mode != 0 && call.ceil_mode != 1)
-    return invalid("ceilMode is {}, but must be 0 or 1", call.ceil_mode);
-  std::span pads = call.pads;
-  if (pads.size() == 4) {
-    if (std::ranges::count(pads, pads[0]) != 4)
-      return unimplemented("pads is {}, whose four entries differ", pads);
-    pads = pads.first(1);
-  }
-  const PoolingKernel kernel{{"kernel", call.kernel},
-                             {"strides", call.strides},
-                             {"pads", pads},
-                             {"dilations", call.dilations},
-                             call.ceil_mode == 1};
-  return find_pooling(call.self, rank, kernel, pooling);
-}
-
-// These templates take any form that has the arguments they name.
-template <class Call>
-Status find_windows(const Call& call, size_t rank, Pooling& pooling) {
-  if constexpr (requires { call.kernel; }) {
-    const PoolingKernel kernel{{"kernel", call.kernel},
-                               {"stride", call.stride},
-                               {"padding", call.padding},
-                               {"dilation", call.dilation},
-                               call.ceil_mode};
-    return find_pooling(call.self, rank, kernel, pooling);
-  } else if constexpr (requires { call.output_size; }) {
-    return find_adaptive_pooling(call.self, rank, call.output_size, pooling);
-  } else {
-    return find_adaptive_pooling(call.self, rank, call.grad_output, pooling);
-  }
-}
-
 // The mask of a plane has 32 bytes for each tap and each 16 results, and 32 more for each tap.
 Status require_mask(const Operand& self, const spatial::Window& window, const Operand& mask) {
   TRY(require_dtype(mask, {ACL_INT8}));
@@ -55,6 +20,7 @@ Status require_mask(const Operand& self, const spatial::Window& window, const Op
   return require_shape(mask, shape);
 }
 
+// These templates take any form that has the arguments they name.
 template <class Call>
 Status check_maximum(const Call& call, size_t rank) {
   Pooling pooling;

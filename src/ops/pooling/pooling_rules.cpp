@@ -1,5 +1,8 @@
 #include "ops/pooling/pooling_rules.h"
 
+#include <algorithm>
+
+#include "ops/generated/pooling.h"
 #include "ops/rules.h"
 
 namespace openaclnn {
@@ -53,6 +56,24 @@ Status find_adaptive_pooling(const Operand& self, size_t rank, const Operand& gr
   TRY(read_planes(self, rank, pooling.window));
   TRY(require_rank_between(grad_output, self->rank, self->rank));
   return read_spatial_extents(grad_output, &Slide::output, pooling.window);
+}
+
+Status find_windows(const MaxPool& call, size_t rank, Pooling& pooling) {
+  if (call.auto_pad != 0) return unimplemented("autoPad is {}, and not 0", call.auto_pad);
+  if (call.ceil_mode != 0 && call.ceil_mode != 1)
+    return invalid("ceilMode is {}, but must be 0 or 1", call.ceil_mode);
+  std::span pads = call.pads;
+  if (pads.size() == 4) {
+    if (std::ranges::count(pads, pads[0]) != 4)
+      return unimplemented("pads is {}, whose four entries differ", pads);
+    pads = pads.first(1);
+  }
+  const PoolingKernel kernel{{"kernel", call.kernel},
+                             {"strides", call.strides},
+                             {"pads", pads},
+                             {"dilations", call.dilations},
+                             call.ceil_mode == 1};
+  return find_pooling(call.self, rank, kernel, pooling);
 }
 
 Extents pooled_shape(const Operand& self, const Pooling& pooling) {

@@ -6,6 +6,8 @@
 
 namespace openaclnn {
 
+struct MaxPool;
+
 struct PoolingKernel {
   PerAxis size;
   PerAxis stride;  // If it is empty, the size.
@@ -22,6 +24,30 @@ Status find_adaptive_pooling(const Operand& self, size_t rank, std::span<const i
 // For a gradient, which knows the size of the result only from `grad_output`.
 Status find_adaptive_pooling(const Operand& self, size_t rank, const Operand& grad_output,
                              spatial::Pooling& pooling);
+
+// For any form, by the arguments that it has.
+template <class Call>
+Status find_windows(const Call& call, size_t rank, spatial::Pooling& pooling) {
+  if constexpr (requires { call.divisor; }) {
+    pooling.divisor = call.divisor;
+    pooling.counts_padding = call.count_include_pad;
+  }
+  if constexpr (requires { call.kernel; }) {
+    PoolingKernel kernel{{"kernel", call.kernel},
+                         {"stride", call.stride},
+                         {"padding", call.padding},
+                         {},
+                         call.ceil_mode};
+    if constexpr (requires { call.dilation; }) kernel.dilation = {"dilation", call.dilation};
+    return find_pooling(call.self, rank, kernel, pooling);
+  } else if constexpr (requires { call.output_size; }) {
+    return find_adaptive_pooling(call.self, rank, call.output_size, pooling);
+  } else {
+    return find_adaptive_pooling(call.self, rank, call.grad_output, pooling);
+  }
+}
+// Its arguments have other names.
+Status find_windows(const MaxPool& call, size_t rank, spatial::Pooling& pooling);
 
 Extents pooled_shape(const Operand& self, const spatial::Pooling& pooling);
 
