@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "cpu/convolution/unfold.h"
+#include "cpu/kernels/element.h"
 #include "cpu/pieces.h"
 
 namespace openaclnn::cpu::spatial {
@@ -80,12 +81,7 @@ void unfold(const Window& window, const Block& block, int64_t size, const std::b
   };
   if (std::ranges::any_of(window.slides, meets_padding))
     std::memset(matrix, 0, static_cast<size_t>(block.rows.size() * block.columns() * size));
-  const auto kernel = size == 1   ? unfold_as<1>
-                      : size == 2 ? unfold_as<2>
-                      : size == 4 ? unfold_as<4>
-                      : size == 8 ? unfold_as<8>
-                                  : unfold_as<16>;
-  kernel(window, block, planes, matrix);
+  with_size(size, [&]<class T>(T) { unfold_as<sizeof(T)>(window, block, planes, matrix); });
 }
 
 template <class T>

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cpu/dense/assign.h"
+#include "cpu/kernels/element.h"
 #include "cpu/matmul/unpacked.h"
 
 namespace openaclnn::cpu {
@@ -21,18 +22,7 @@ void move_row_of(const Matrix& from, const Matrix& to, int64_t count) {
 }
 
 void move_row(const Matrix& from, const Matrix& to, int64_t count) {
-  switch (size_of(from.dtype)) {
-    case 1:
-      return move_row_of<1>(from, to, count);
-    case 2:
-      return move_row_of<2>(from, to, count);
-    case 4:
-      return move_row_of<4>(from, to, count);
-    case 8:
-      return move_row_of<8>(from, to, count);
-    default:
-      return move_row_of<16>(from, to, count);
-  }
+  with_size(size_of(from.dtype), [&]<class T>(T) { move_row_of<sizeof(T)>(from, to, count); });
 }
 
 // A cast works on adjacent elements.
