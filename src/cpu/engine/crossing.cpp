@@ -21,7 +21,7 @@ class Group {
   Group(int64_t Loop::* side, int64_t size) : side_(side), size_(size) {}
 
   // Adds the loop that goes on from its end, if that is needed and not yet taken.
-  bool try_grow(std::span<const Loop> loops, const Extents& tile, LoopSet& taken) {
+  bool try_grow(std::span<const Loop> loops, const TileExtents& tile, LoopSet& taken) {
     if (bytes() >= kEnoughBytes || is_cut_) return false;
     for (size_t i = 0; i < loops.size(); ++i) {
       if (loops[i].*side_ != bytes() || taken[i] || tile[i] == 1) continue;
@@ -42,7 +42,7 @@ class Group {
   }
 
   // Lists in `buffer` where each element is on the other side.
-  const int64_t* list_offsets(std::span<const Loop> loops, const Extents& tile,
+  const int64_t* list_offsets(std::span<const Loop> loops, const TileExtents& tile,
                               const TileBuffer& buffer) const {
     const auto other_side = side_ == &Loop::dst_step ? &Loop::src_step : &Loop::dst_step;
     auto* const list = reinterpret_cast<int64_t*>(buffer.data());
@@ -67,7 +67,7 @@ class Group {
 
 }  // namespace
 
-bool try_crossing(const Nest& nest, const Extents& tile, int64_t size, const Pass& pass,
+bool try_crossing(const Nest& nest, const TileExtents& tile, int64_t size, const Pass& pass,
                   Share share) {
   const std::span loops = nest.loops();
   // Rows that are adjacent in the source, or repeat one element, have better kernels.

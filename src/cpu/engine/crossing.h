@@ -9,7 +9,7 @@ namespace openaclnn::cpu {
 
 // Copies a share of the tiles, which hold at most kMaxTileBytes unless their rows are plain. False,
 // with nothing done, for a nest of another kind.
-bool try_crossing(const Nest& nest, const Extents& tile, int64_t size, const Pass& pass,
+bool try_crossing(const Nest& nest, const TileExtents& tile, int64_t size, const Pass& pass,
                   Share share);
 
 }  // namespace openaclnn::cpu

@@ -44,7 +44,8 @@ int64_t effort_of(const Nest& nest, const Transform& transform) {
   return elements * std::max({steps, 2 * sizes, kLeastPerElement});
 }
 
-Extents choose_tile(const Nest& nest, const Transform& transform, const Pass& pass, Share share) {
+TileExtents choose_tile(const Nest& nest, const Transform& transform, const Pass& pass,
+                        Share share) {
   const std::span loops = nest.loops();
   const int64_t widest = std::max(transform.dst_size(), transform.src_size());
   // Plain rows use each cache line once, so they are cut only to be shared out.
@@ -58,7 +59,7 @@ Extents choose_tile(const Nest& nest, const Transform& transform, const Pass& pa
 
 // The loop that kernels run around the innermost: the one that shares its cache lines in the
 // source, or else in the destination. If that gives a kernel too little to do, it is the longest.
-size_t choose_outer_loop(std::span<const Loop> loops, const Extents& tile) {
+size_t choose_outer_loop(std::span<const Loop> loops, const TileExtents& tile) {
   constexpr int64_t kWorthACall = 64;
   const size_t nearest = next_in_source(loops, 0);
   const bool shares_lines =
@@ -68,7 +69,7 @@ size_t choose_outer_loop(std::span<const Loop> loops, const Extents& tile) {
   return static_cast<size_t>(std::max_element(&tile[1], tile.data() + loops.size()) - tile.data());
 }
 
-void run_tiles(Nest& nest, Extents tile, const Transform& transform, const Pass& pass,
+void run_tiles(Nest& nest, TileExtents tile, const Transform& transform, const Pass& pass,
                Share share) {
   const std::span loops = nest.loops();
   const size_t outer = choose_outer_loop(loops, tile);
@@ -115,7 +116,7 @@ void run_nest(Nest& nest, Transform transform, const Pass& pass, Share share) {
                   {end - first, row.dst_step, row.src_step}, transform.dst_size(), pass.stream));
   }
   if (nest.depth == 1) nest.loop_array[nest.depth++] = {1, 0, 0};
-  const Extents tile = choose_tile(nest, transform, pass, share);
+  const TileExtents tile = choose_tile(nest, transform, pass, share);
   if (transform.is_copy() && try_crossing(nest, tile, transform.dst_size(), pass, share)) return;
   run_tiles(nest, tile, transform, pass, share);
 }

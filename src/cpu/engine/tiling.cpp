@@ -14,8 +14,8 @@ size_t next_in_source(std::span<const Loop> loops, int64_t above) {
   return best;
 }
 
-Extents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget) {
-  Extents tile;
+TileExtents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget) {
+  TileExtents tile;
   std::fill_n(tile.begin(), loops.size(), 1);
   int64_t elements = 1;
   const auto grow = [&](size_t i, int64_t limit) {

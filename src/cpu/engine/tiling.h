@@ -12,7 +12,7 @@
 namespace openaclnn::cpu {
 
 // One for each loop.
-using Extents = std::array<int64_t, kMaxRank>;
+using TileExtents = std::array<int64_t, kMaxRank>;
 
 // Of the loops that move in the source by more than `above`, the one that moves least; or none.
 size_t next_in_source(std::span<const Loop> loops, int64_t above);
@@ -20,10 +20,10 @@ size_t next_in_source(std::span<const Loop> loops, int64_t above);
 // A tile of at most `budget` elements. It first takes a few cache lines of the source in one piece,
 // and then as much of the destination in one piece as it can. For a transposition that gives a
 // square; for the rest, rows.
-Extents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget);
+TileExtents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget);
 
-inline Extents whole_extents(std::span<const Loop> loops) {
-  Extents extents;
+inline TileExtents whole_extents(std::span<const Loop> loops) {
+  TileExtents extents;
   std::ranges::transform(loops, extents.begin(), &Loop::extent);
   return extents;
 }
@@ -36,8 +36,8 @@ struct Tile {
 
 // Calls `visit` for each of a share of the tiles, with the first loop varying fastest.
 template <class Visit>
-void for_each_tile(std::span<const Loop> loops, const Extents& tile, Share share, Visit visit) {
-  Extents counts;
+void for_each_tile(std::span<const Loop> loops, const TileExtents& tile, Share share, Visit visit) {
+  TileExtents counts;
   int64_t tiles = 1;
   for (size_t i = 0; i < loops.size(); ++i) {
     counts[i] = tile[i] == loops[i].extent ? 1 : divide_up(loops[i].extent, tile[i]);
@@ -46,7 +46,7 @@ void for_each_tile(std::span<const Loop> loops, const Extents& tile, Share share
   const int64_t first = share.first_of(tiles);
   const int64_t end = share.end_of(tiles);
 
-  Extents corner;
+  TileExtents corner;
   Offsets at;
   int64_t rest = first;
   for (size_t i = 0; i < loops.size(); ++i) {

@@ -10,27 +10,27 @@ constexpr cpu::Selector kSmallestOne{cpu::Selector::first, cpu::SortOrder::nan_t
 constexpr cpu::Selector kLargestSoFar{cpu::Selector::first_so_far, kLargestOne.order};
 constexpr cpu::Selector kSmallestSoFar{cpu::Selector::first_so_far, kSmallestOne.order};
 
-Selection selection(const ArgMax& op) {
+SortSelection selection(const ArgMax& op) {
   return {op.plan, *op.self, op.dim, kLargestOne, {}, op.out, op.keepdim};
 }
 
-Selection selection(const ArgMin& op) {
+SortSelection selection(const ArgMin& op) {
   return {op.plan, *op.self, op.dim, kSmallestOne, {}, op.out, op.keepdim};
 }
 
-Selection selection(const MaxDim& op) {
+SortSelection selection(const MaxDim& op) {
   return {op.plan, *op.self, op.dim, kLargestOne, op.values, op.indices, op.keepdim};
 }
 
-Selection selection(const MinDim& op) {
+SortSelection selection(const MinDim& op) {
   return {op.plan, *op.self, op.dim, kSmallestOne, op.values, op.indices, op.keepdim};
 }
 
-Selection selection(const Cummax& op) {
+SortSelection selection(const Cummax& op) {
   return {op.plan, *op.self, op.dim, kLargestSoFar, op.values, op.indices};
 }
 
-Selection selection(const Cummin& op) {
+SortSelection selection(const Cummin& op) {
   return {op.plan, *op.self, op.dim, kSmallestSoFar, op.values, op.indices};
 }
 

@@ -11,16 +11,18 @@ namespace openaclnn {
 namespace {
 
 template <class Op>
-Selection ranked_selection(const Op& op, cpu::Selector::Rule rule, int64_t k = 0) {
+SortSelection ranked_selection(const Op& op, cpu::Selector::Rule rule, int64_t k = 0) {
   const cpu::Selector selector{rule, cpu::SortOrder::ascending, k};
   return {op.plan, *op.self, op.dim, selector, op.values, op.indices, op.keepdim};
 }
 
-Selection selection(const Kthvalue& op) { return ranked_selection(op, cpu::Selector::kth, op.k); }
+SortSelection selection(const Kthvalue& op) {
+  return ranked_selection(op, cpu::Selector::kth, op.k);
+}
 
-Selection selection(const MedianDim& op) { return ranked_selection(op, cpu::Selector::median); }
+SortSelection selection(const MedianDim& op) { return ranked_selection(op, cpu::Selector::median); }
 
-Selection selection(const NanMedianDim& op) {
+SortSelection selection(const NanMedianDim& op) {
   return ranked_selection(op, cpu::Selector::median_of_numbers);
 }
 
@@ -39,7 +41,7 @@ Status write_median_of_all(const Plan& plan, const Operand& self, cpu::Selector:
     return kOk;
   }
   const cpu::DenseInput dense(self);
-  return Selection{plan, dense.view().reshape({self->count}), 0, {rule}, out, {}}.run();
+  return SortSelection{plan, dense.view().reshape({self->count}), 0, {rule}, out, {}}.run();
 }
 
 }  // namespace

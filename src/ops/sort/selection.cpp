@@ -24,7 +24,7 @@ void take_elements(const std::byte* from, int64_t size, std::span<const int64_t>
   });
 }
 
-Status Selection::check() const {
+Status SortSelection::check() const {
   TRY(require_supported_dtype(plan, plan[0]));
   TRY(require_axis({"dim"}, dim, self));
   const size_t axis = checked_axis(dim, self);
@@ -47,7 +47,7 @@ Status Selection::check() const {
   return require_result(ACL_INT64, shape, indices);
 }
 
-Status Selection::run() const {
+Status SortSelection::run() const {
   const size_t axis = checked_axis(dim, self);
   Extents shape(at_least_vector(self));
   const int64_t length = shape[axis];

@@ -6,7 +6,7 @@
 
 namespace openaclnn {
 
-struct Selection {
+struct SortSelection {
   Status check() const;
   Status run() const;
 

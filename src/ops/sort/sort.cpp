@@ -17,18 +17,18 @@ bool is_stable_in_pytorch(const Sort& op) {
                        info(op.self->dtype).type_class == TypeClass::integer);
 }
 
-Selection selection(const Sort& op) {
+SortSelection selection(const Sort& op) {
   const cpu::Selector selector{.rule = cpu::Selector::all,
                                .order = sort_order(op.descending),
                                .is_stable = is_stable_in_pytorch(op)};
   return {op.plan, *op.self, op.dim, selector, op.values, op.indices};
 }
 
-Selection selection(const Argsort& op) {
+SortSelection selection(const Argsort& op) {
   return {op.plan, *op.self, op.dim, {cpu::Selector::all, sort_order(op.descending)}, {}, op.out};
 }
 
-Selection selection(const Topk& op) {
+SortSelection selection(const Topk& op) {
   const cpu::Selector selector{.rule = cpu::Selector::first_k,
                                .order = sort_order(op.largest),
                                .k = op.k,
