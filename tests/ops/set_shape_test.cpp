@@ -30,17 +30,35 @@ Call masked_select_call(const Tensor& mask, const Tensor& out) {
           aclnnMaskedSelect};
 }
 
+Call unique_call(const Tensor& values, const Tensor& counts) {
+  return {"aclnnUnique2",
+          {{"self", {tensor<float>({1, 2, 1})}},
+           {"valueOut", {values}, false, true},
+           {"inverseOut", {counting(ACL_INT64, {3})}, false, true},
+           {"countsOut", {counts}, false, true}},
+          [](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
+            const auto at = [&](size_t i) { return static_cast<aclTensor*>(handles[i]); };
+            return aclnnUnique2GetWorkspaceSize(at(0), true, true, true, at(1), at(2), at(3), size,
+                                                executor);
+          },
+          aclnnUnique2};
+}
+
+Dims shape_in(const aclTensor* descriptor) {
+  int64_t* extents = nullptr;
+  uint64_t rank = 0;
+  require(aclGetViewShape(descriptor, &extents, &rank));
+  Dims shape(extents, extents + rank);
+  delete[] extents;
+  return shape;
+}
+
 // With no wait in between.
 Dims shape_after_launch(const Call& call) {
   Invocation invocation(call);
   require(invocation.plan());
   require(invocation.launch());
-  int64_t* extents = nullptr;
-  uint64_t rank = 0;
-  require(aclGetViewShape(invocation.descriptor(call.arguments.size() - 1), &extents, &rank));
-  Dims shape(extents, extents + rank);
-  delete[] extents;
-  return shape;
+  return shape_in(invocation.descriptor(call.arguments.size() - 1));
 }
 
 TEST(SetShape, MaskedSelectPacksWhatItFinds) {
@@ -80,6 +98,19 @@ TEST(SetShape, ADestroyedDescriptorIsRefused) {
   require(aclDestroyTensor(short_lived));
   EXPECT_THAT(invocation.launch(), FailsWith(kInvalid, "descriptor of out", "destroyed"));
   EXPECT_THAT(out, Holds({9, 9, 9}));
+}
+
+TEST(SetShape, ADestroyedDescriptorLeavesTheOtherShapesAlone) {
+  if (std::strcmp(openaclnnGetBackend(), "cpu") != 0)
+    GTEST_SKIP() << "The vendor's descriptors cannot be told to be dead";
+  const Tensor counts = counting(ACL_INT64, {3});
+  Invocation invocation(unique_call(tensor<float>({9, 9, 9}), counts));
+  aclTensor* const short_lived = counts.describe();
+  invocation.handles.back() = short_lived;
+  require(invocation.plan());
+  require(aclDestroyTensor(short_lived));
+  EXPECT_THAT(invocation.launch(), FailsWith(kInvalid, "descriptor of countsOut", "destroyed"));
+  EXPECT_EQ(shape_in(invocation.descriptor(1)), Dims{3});
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { kLayers = 3, kMask = 3, kCanvas, kTotal, kLit, kValues = kLit + kLayers };
+enum { kLayers = 3, kOrdered = 4, kMask = 3, kCanvas, kTotal, kLit, kValues = kLit + kOrdered };
 
 static float* device;
 
@@ -23,12 +23,12 @@ int main(int argc, char** argv) {
 
   const aclTensor* layers[] = {tensor(0, 1), tensor(1, 1), tensor(2, 1)};
   const aclScalar* gains[] = {scalar(4), scalar(5), scalar(6)};
-  const int64_t order[] = {2, 1, 0, 2};
+  const int64_t order[kOrdered] = {2, 1, 0, 2};
   const float offsets[] = {0.5F, 0.25F, 0.125F};
   const bool shown[] = {false, true, true};
   aclScalarList* gain_list = aclCreateScalarList(gains, kLayers);
-  aclIntArray* order_array = aclCreateIntArray(order, 4);
-  aclTensor* lit = tensor(kLit, 1);
+  aclIntArray* order_array = aclCreateIntArray(order, kOrdered);
+  aclTensor* lit = tensor(kLit, kOrdered);
   uint64_t size = 0;
   aclOpExecutor* executor = NULL;
   int status = aclnnBlendGetWorkspaceSize(

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "cpu/dense/assign.h"
 #include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
 #include "cpu/pieces.h"
@@ -54,18 +53,12 @@ Status require_mask(const Operand& mask) { return require_dtype(mask, {ACL_BOOL,
 Status require_packed_output(DType dtype, const Extents& largest, const Operand& out) {
   TRY(describe_omitted(dtype, largest, out));
   TRY(require_moved_result(dtype, Extents(*out), out));
-  if (out->contiguous) return kOk;
-  return invalid("{} has strides {}, but must be contiguous, because the launch sets its shape",
-                 out.name(), Shape{out->axes(), &Axis::stride});
+  return require_packed(out);
 }
 
-Status write_packed(const View& result, const Operand& out) {
-  if (result.count > out->count) {
-    return invalid("{} has {} elements, but the result has {}", out.name(), out->count,
-                   result.count);
-  }
+Status write_selected(const View& result, const Operand& out) {
   TRY(set_shape(out, Extents(result)));
-  if (!result.empty()) cpu::assign(result, Subview(out->first(), out->dtype, Extents(result)));
+  write_packed(result, out);
   return kOk;
 }
 
@@ -105,7 +98,7 @@ Status MaskedSelect::run() const {
   const Positions found = nonzero_positions(Subview(*mask).expand(shape));
   const cpu::Temporary result(self->dtype, {found.view().count});
   if (!result.empty()) gather(Selection::flat(Subview(*self).expand(shape), found), result);
-  return write_packed(result, out);
+  return write_selected(result, out);
 }
 
 Status Nonzero::check() const {
@@ -113,7 +106,7 @@ Status Nonzero::check() const {
   return require_packed_output(ACL_INT64, {self->count, self->rank}, out);
 }
 
-Status Nonzero::run() const { return write_packed(nonzero_coordinates(*self), out); }
+Status Nonzero::run() const { return write_selected(nonzero_coordinates(*self), out); }
 
 Status NonzeroV2::check() const {
   TRY(require_supported_dtype(plan, self));
@@ -122,7 +115,7 @@ Status NonzeroV2::check() const {
 
 Status NonzeroV2::run() const {
   const cpu::Temporary coordinates = nonzero_coordinates(*self);
-  return write_packed(coordinates.transpose(0, 1), out);
+  return write_selected(coordinates.transpose(0, 1), out);
 }
 
 Status InplaceMaskedScatter::check() const {

@@ -89,18 +89,11 @@ class SliceGroups {
 };
 
 // For an output whose shape the launch sets. It is `largest` if nothing is repeated.
-Status require_packed(DType result, const Extents& largest, const Operand& out) {
+Status require_distinct_output(DType result, const Extents& largest, const Operand& out) {
   if (!out) return kOk;
   TRY(describe_omitted(result, largest, out));
   TRY(require_castable(result, {out.name()}, out->dtype));
-  if (out->contiguous) return kOk;
-  return invalid("{} has strides {}, but must be contiguous, since the launch sets its shape",
-                 out.name(), Shape{out->axes(), &Axis::stride});
-}
-
-Status require_room(int64_t count, const Operand& out) {
-  if (!out || out->count >= count) return kOk;
-  return invalid("{} has {} elements, but the result has {}", out.name(), out->count, count);
+  return require_packed(out);
 }
 
 struct Deduplication {
@@ -117,9 +110,9 @@ struct Deduplication {
                        Shape{self->axes()}, axis);
       }
     }
-    TRY(require_packed(self->dtype, dim ? Extents(*self) : Extents{self->count}, values));
+    TRY(require_distinct_output(self->dtype, dim ? Extents(*self) : Extents{self->count}, values));
     TRY(require_result(ACL_INT64, inverse_shape, inverse));
-    TRY(require_packed(ACL_INT64, {inverse_shape.count()}, counts));
+    TRY(require_distinct_output(ACL_INT64, {inverse_shape.count()}, counts));
     // Any output that is still not described is one that a flag turns off.
     for (const Parameter& parameter : plan.parameters()) {
       if (parameter.is_written()) TRY(describe_unused(ACL_INT64, {plan.operands(parameter)}));
@@ -140,15 +133,13 @@ struct Deduplication {
     groups.copy_one_of_each(distinct.data);
     const Subview result = distinct.movedim(0, axis);
 
-    TRY(require_room(result.count, values));
-    TRY(require_room(groups.found(), counts));
+    TRY(require_settable(values, Extents(result)));
+    if (counts) TRY(require_settable(counts, {groups.found()}));
     TRY(set_shape(values, Extents(result)));
     if (counts) TRY(set_shape(counts, {groups.found()}));
-    if (self->empty()) return kOk;
-    cpu::assign(result, Subview(values->first(), values->dtype, Extents(result)));
+    write_packed(result, values);
     if (inverse) cpu::assign(groups.inverse(), *inverse);
-    if (counts)
-      cpu::assign(groups.counts(), Subview(counts->first(), counts->dtype, {groups.found()}));
+    if (counts) write_packed(groups.counts(), counts);
     return kOk;
   }
 
