@@ -51,7 +51,7 @@ DType promoted_dtype(const Plan& plan, ResultType type) {
 Status require_computable(const Plan& plan, ResultType type, DType promoted) {
   if (type == ResultType::not_bool && promoted == ACL_BOOL)
     return bad_type("every input is BOOL, but one must be a number");
-  if (type == ResultType::only_float && class_of(promoted) != TypeClass::floating)
+  if (type == ResultType::only_float && !is_float(promoted))
     return bad_type("the inputs are promoted to {}, but one must be a float", promoted);
   if (plan.op().types.contains(promoted)) return kOk;
   return bad_type("the inputs are promoted to {}, but need one of {}", promoted, plan.op().types);
@@ -71,7 +71,7 @@ Status require_suitable(Label label, const Scalar& number, Use use, DType result
   }
   if (use == Use::modular || use == Use::divisor || use == Use::setting) return kOk;
   const bool is_coefficient = use == Use::coefficient || use == Use::value;
-  if (class_of(result) == TypeClass::floating) {
+  if (is_float(result)) {
     const bool overflows =
         result != ACL_DOUBLE && std::isinf(number.to_float()) && !std::isinf(number.to_double());
     if (!is_coefficient || !overflows) return kOk;

@@ -45,7 +45,7 @@ Mapping choose_kernel(const MapMaths& maths, DType result, std::span<const MapIn
   const DType dtype = dtype_of(stored);
   // Arithmetic does not round its inputs to a 16-bit float, but a comparison does.
   const bool is_predicate = kernel->bool_operands % 2 != 0;
-  const bool stays_wide = info(result).type_class == TypeClass::floating && !is_predicate;
+  const bool stays_wide = is_float(result) && !is_predicate;
   return {*kernel, dtype, size_of(dtype), stays_wide ? dtype : result, inputs.size()};
 }
 
@@ -70,7 +70,7 @@ Constant constant_of(const Mapping& mapping, const Scalar& scalar) {
   Constant constant{};
   if (mapping.stored == ACL_DOUBLE) {
     store(scalar.to_double(), constant.data());
-  } else if (info(mapping.stored).type_class == TypeClass::floating) {
+  } else if (is_float(mapping.stored)) {
     store(float_of(mapping, scalar), constant.data());
   } else {
     // The lower bytes of an INT64 are the narrower integer that it wraps to.

@@ -231,7 +231,7 @@ void max_pool_gradient(const Window& window, const View& of_output, const int64_
 }
 
 void average_pool(const Pooling& pooling, const View& input, const View& output) {
-  if (info(input.dtype).type_class == TypeClass::floating && has_long_sums(pooling))
+  if (is_float(input.dtype) && has_long_sums(pooling))
     return average_pool_as<double>(pooling, input, output);
   with_widened_type(input.dtype, [&]<class T>() { average_pool_as<T>(pooling, input, output); });
 }

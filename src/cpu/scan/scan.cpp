@@ -14,9 +14,7 @@ namespace {
 constexpr int64_t kScanTileElements = 1024;
 constexpr int64_t kScanTileBytes = kScanTileElements * 8;
 
-DType scanned_type(DType dtype) {
-  return info(dtype).type_class == TypeClass::floating ? computed_type(dtype) : ACL_INT64;
-}
+DType scanned_type(DType dtype) { return is_float(dtype) ? computed_type(dtype) : ACL_INT64; }
 
 ScanKernels::Kernel scan_kernel(ScanOperation operation, DType scanned) {
   const ScanKernels& kernels = kScanKernels.current()[static_cast<size_t>(operation)];

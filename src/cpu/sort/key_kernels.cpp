@@ -93,7 +93,7 @@ int64_t bits_of_infinity(DType dtype) {
 SortKeys::SortKeys(DType dtype, SortOrder order)
     : kernels_(kKeyKernels.current()[dtype]),
       element_size_(size_of(dtype)),
-      has_nan_(info(dtype).type_class == TypeClass::floating) {
+      has_nan_(is_float(dtype)) {
   const int64_t infinity = bits_of_infinity(dtype);
   coding_ = {.infinity = infinity,
              .nan = order == SortOrder::nan_then_ascending ? -infinity - 1 : infinity + 1,

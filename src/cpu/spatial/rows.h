@@ -16,7 +16,7 @@ namespace openaclnn::cpu::spatial {
 // Calls `body.template operator()<T>()` with the type that `dtype` is computed in.
 template <class Body>
 void with_widened_type(DType dtype, Body body) {
-  if (info(dtype).type_class != TypeClass::floating) return body.template operator()<int64_t>();
+  if (!is_float(dtype)) return body.template operator()<int64_t>();
   with_computed_type(dtype, body);
 }
 

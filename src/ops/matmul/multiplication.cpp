@@ -81,8 +81,7 @@ Status find_batch(const Operand& a, const Operand& b, Extents& batch) {
 
 Status require_coefficient(const char* name, const Scalar& value, DType result) {
   TRY(require_real({name}, value));
-  if (info(result).type_class == TypeClass::floating || value.is_whole() ||
-      std::abs(value.to_double()) < 0x1p63) {
+  if (is_float(result) || value.is_whole() || std::abs(value.to_double()) < 0x1p63) {
     return kOk;
   }
   return invalid("{} is {}, but for a result of {} it must be within INT64", name, value, result);
@@ -110,9 +109,8 @@ Status Multiplication::run() const {
   Extents shape;
   TRY(find_shape_of_product(*this, shape));
   const DType type = type_of_product(*this);
-  const bool is_floating = info(type).type_class == TypeClass::floating;
   // Integers wrap to the type of the result before they are cast.
-  const cpu::DenseOutput result(plan, out, is_floating ? out->dtype : type);
+  const cpu::DenseOutput result(plan, out, is_float(type) ? out->dtype : type);
 
   Subview left = *a, right = *b, target = result.view().reshape(shape);
   Subview addend = sum ? Subview(*sum->addend).expand(shape) : target;
@@ -136,7 +134,7 @@ Status Multiplication::run() const {
 
   if (type == ACL_DOUBLE) {
     multiply_matrices<double>(*this, left, right, target, addend);
-  } else if (is_floating) {
+  } else if (is_float(type)) {
     multiply_matrices<float>(*this, left, right, target, addend);
   } else {
     multiply_matrices<uint64_t>(*this, left, right, target, addend);

@@ -35,8 +35,8 @@ Status require_trailing_shape(const Operand& input, const char* name,
 }
 
 DType statistic_type(const View& input, std::initializer_list<Operand> parameters) {
-  const auto is_float = [](const Operand& each) { return each && each->dtype == ACL_FLOAT; };
-  return input.size == 2 && std::ranges::any_of(parameters, is_float) ? ACL_FLOAT : input.dtype;
+  const auto is_single = [](const Operand& each) { return each && each->dtype == ACL_FLOAT; };
+  return input.size == 2 && std::ranges::any_of(parameters, is_single) ? ACL_FLOAT : input.dtype;
 }
 
 Status require_statistic(const Operand& statistic, DType dtype, const Extents& shape) {

@@ -19,7 +19,7 @@ Status IsClose::run() const {
   const Scalar absolute(&atol, ACL_DOUBLE);
   const Scalar nans_are_equal(&equal_nan, ACL_BOOL);
   // As in PyTorch, integers are measured in FLOAT unless there is no tolerance.
-  if (rtol == 0 && atol == 0 && info(self->dtype).type_class != TypeClass::floating) {
+  if (rtol == 0 && atol == 0 && !is_float(self->dtype)) {
     cpu::map(cpu::kEqualTT, self->dtype, {self, other}, out);
   } else {
     cpu::map(cpu::kCloseTTSSS, cpu::computed_type(self->dtype),

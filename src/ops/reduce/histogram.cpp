@@ -13,9 +13,7 @@ namespace openaclnn {
 namespace {
 
 // The type in which elements are placed in bins.
-DType binned_type(DType dtype) {
-  return info(dtype).type_class == TypeClass::floating ? cpu::computed_type(dtype) : ACL_DOUBLE;
-}
+DType binned_type(DType dtype) { return is_float(dtype) ? cpu::computed_type(dtype) : ACL_DOUBLE; }
 
 double extreme_of(const cpu::ReduceMaths& maths, const Operand& self) {
   return cpu::reduce({maths, binned_type(self->dtype)}, self).all()[0].real;

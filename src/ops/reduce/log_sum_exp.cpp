@@ -11,8 +11,8 @@
 namespace openaclnn {
 
 Status LogSumExp::check() const {
-  const bool is_float = info(self->dtype).type_class == TypeClass::floating;
-  return ReducedAxes(self, dims, keepdim).check(plan, is_float ? self->dtype : ACL_FLOAT, out);
+  const DType result = is_float(self->dtype) ? self->dtype : ACL_FLOAT;
+  return ReducedAxes(self, dims, keepdim).check(plan, result, out);
 }
 
 Status LogSumExp::run() const {

@@ -79,7 +79,7 @@ Spread spread(const StdMeanCorrection& op) {
 
 Status Mean::check() const {
   TRY(require_supported_dtype(plan, {"dtype"}, dtype));
-  if (info(dtype).type_class != TypeClass::floating)
+  if (!is_float(dtype))
     return bad_type("dtype is {}, but a mean needs a floating-point type", dtype);
   return ReducedAxes(self, dims, keepdim).check(plan, dtype, out);
 }

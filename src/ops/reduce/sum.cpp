@@ -34,8 +34,7 @@ Status ReduceNansum::check() const {
 }
 
 Status ReduceNansum::run() const {
-  if (info(self->dtype).type_class != TypeClass::floating ||
-      info(dtype).type_class == TypeClass::floating) {
+  if (!is_float(self->dtype) || is_float(dtype)) {
     return write_total(cpu::kSumOfNumbers, self, ReducedAxes(self, dims), dtype, out);
   }
   // The cast to an integer would turn NaN into a number, so it is first replaced with 0.

@@ -28,7 +28,7 @@ SortSelection selection(const NanMedianDim& op) {
 
 Status check_median_of_all(const Plan& plan, const Operand& self, const Operand& out) {
   TRY(require_supported_dtype(plan, self));
-  if (self->empty() && info(self->dtype).type_class != TypeClass::floating)
+  if (self->empty() && !is_float(self->dtype))
     return invalid("self is empty, so its median is NaN, which {} cannot hold", self->dtype);
   return require_result(self->dtype, {}, out);
 }
