@@ -2,21 +2,34 @@
 
 import argparse
 import time
-from contextlib import ExitStack
+from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
 
 import numpy as np
 
 from . import report
-from .agreement import check_agreement
-from .calls import Action, Call, Workload
+from .clients import llama_cpp, pytorch
+from .families import elements, layers, optimizer, others, products
+from .growth import print_growth
 from .library import Library
-from .limit import limits
-from .peers import peers
-from .sampling import sampled
-from .timing import SPIN_SECONDS, Clock, Contender, alternating, run_for, separate_cores, take_turns
-from .workloads import groups
+from .pages import headline, layouts, python
+from .pages.sampling import sampled
+from .workload import Group, Setup
+
+GROUPS = (
+    headline.GROUP,
+    layouts.GROUP,
+    python.GROUP,
+    optimizer.GROUP,
+    elements.GROUP,
+    products.GROUP,
+    layers.ATTENTION,
+    layers.CONVOLUTION,
+    others.GROUP,
+    pytorch.GROUP,
+    llama_cpp.GROUP,
+)
 
 
 def _numbers(text: str) -> range:
@@ -31,102 +44,77 @@ def _parser() -> argparse.ArgumentParser:
         epilog="scripts/bench --overhead [--benchmark_...] measures the cost of a call instead.",
     )
     add = parser.add_argument
-    add("patterns", nargs="*", metavar="GLOB", help="rows or groups, as 'copy_*' or Headline")
+    add("patterns", nargs="*", metavar="GLOB", help="rows or groups, as 'conv_*' or Attention")
     add(
         "--sample",
         nargs="+",
         type=_numbers,
         metavar="N[-M]",
-        help="time these random calls instead",
+        help="time these random calls of the five operators instead",
     )
+    add("--growth", action="store_true", help="time and memory at ten times the size instead")
     add("--list", action="store_true", help="name the rows and stop")
     add("--quick", action="store_true", help="take 3 samples of each contender, not 11")
     add("--alternate", action="store_true", help="make calls on two sets of operands in turn")
     add("--cpu-time", action="store_true", help="for one thread on a busy machine")
     add("--verbose", action="store_true", help="also print the time of every contender")
-    add("--library", type=Path, metavar="PATH", help="time this build of libopenaclnn.so")
     add("--baseline", type=Path, metavar="PATH", help="compare with this other build, in turns")
     add("--instruction-set", metavar="NAME", help="use these kernels, not the best ones")
-    add("--repeat", type=float, metavar="SECONDS", help="run only our call, for a profiler")
+    add("--repeat", type=float, metavar="SECONDS", help="first run ours alone, for a profiler")
     add("--table", type=Path, metavar="PATH", help="write the tables as Markdown")
     add("--chart", type=Path, metavar="PATH", help="draw the chart, as .png or .svg")
+    add("--library", type=Path, required=True, help=argparse.SUPPRESS)
     add("--driver", type=Path, required=True, help=argparse.SUPPRESS)
     return parser
 
 
-def _select(patterns: list[str]) -> dict[str, list[Workload]]:
-    everything = groups()
-    chosen: set[Workload] = set()
-    for pattern in patterns or ["*"]:
+def _select(patterns: list[str]) -> list[Group]:
+    if not patterns:
+        return [group for group in GROUPS if group.by_default]
+    chosen: set[str] = set()
+    for pattern in patterns:
         found = {
-            row
-            for title, rows in everything.items()
-            for row in rows
-            if fnmatch(row.name, pattern) or fnmatch(title, pattern)
+            row.name
+            for group in GROUPS
+            for row in group.workloads
+            if fnmatch(row.name, pattern) or fnmatch(group.title, pattern)
         }
         if not found:
             raise SystemExit(f"error: nothing matches '{pattern}'; see scripts/bench --list")
         chosen |= found
-    selected = {title: [r for r in rows if r in chosen] for title, rows in everything.items()}
-    return {title: rows for title, rows in selected.items() if rows}
+    groups = (replace(g, workloads=[r for r in g.workloads if r.name in chosen]) for g in GROUPS)
+    return [group for group in groups if group.workloads]
 
 
-def _our_action(workload: Workload, call: Call, library: Library, stack: ExitStack) -> Action:
-    return workload.ours(call) if workload.ours else stack.enter_context(library.action(call))
-
-
-def _contenders(
-    workload: Workload, library: Library, baseline: Library | None, stack: ExitStack
-) -> list[Contender]:
-    call = workload.make()
-    ours = _our_action(workload, call, library, stack)
-    contenders = [*peers(call, library.threads), Contender("ours", "openaclnn", ours)]
-    # The Python package has only one library.
-    if baseline and not workload.ours:
-        # Like ours it follows a peer, so that both find the caches as a peer leaves them.
-        run = stack.enter_context(baseline.action(call))
-        contenders.insert(1, Contender("baseline", "openaclnn", run))
-    try:
-        check_agreement(call, contenders)
-    except RuntimeError as error:
-        raise SystemExit(f"error: {workload.name}: {error} {library.last_message()}") from error
-    return contenders + limits(call, library.driver, library.threads)
-
-
-def _measure(
-    workload: Workload,
-    library: Library,
-    baseline: Library | None,
-    rounds: int,
-    alternate: bool,
-    clock: Clock,
-) -> report.Result:
-    with ExitStack() as stack:
-        contenders = _contenders(workload, library, baseline, stack)
-        if alternate:
-            others = _contenders(workload, library, baseline, stack)
-            contenders = list(map(alternating, contenders, others))
-        return report.Result(workload, take_turns(contenders, rounds, workload.cold, clock))
-
-
-def _repeat(workload: Workload, library: Library, seconds: float) -> None:
-    call = workload.make()
-    with ExitStack() as stack:
-        run = _our_action(workload, call, library, stack)
-        run_for(run, SPIN_SECONDS)
-        with separate_cores():
-            print(report.line([workload.name, report.duration(seconds / run_for(run, seconds))]))
+def _run(group: Group, setup: Setup, verbose: bool) -> list[report.Result]:
+    results: list[report.Result] = []
+    for workload in group.workloads:
+        try:
+            result = report.Result(workload, workload.measure(setup))
+        except RuntimeError as error:
+            message = setup.library.last_message()
+            raise SystemExit(f"error: {workload.name}: {error} {message}") from error
+        cells = report.cells(result)
+        if not results:
+            print(f"\n{report.line([group.title, *cells])}")
+        results.append(result)
+        print(report.line([workload.name, *cells.values()]), flush=True)
+        if verbose:
+            for (family, way), seconds in result.seconds.items():
+                print(report.line([f"  {family} {way}", report.duration(seconds)]))
+    print(report.summary(results))
+    return results
 
 
 def main() -> None:
     options = _parser().parse_intermixed_args()
     if options.sample:
-        selected = {"Random calls": [sampled(n) for numbers in options.sample for n in numbers]}
+        groups = [Group("Random calls", [sampled(n) for each in options.sample for n in each])]
     else:
-        selected = _select(options.patterns)
-    workloads = [workload for rows in selected.values() for workload in rows]
+        groups = _select(options.patterns)
     if options.list:
-        print(*(workload.name for workload in workloads), sep="\n")
+        for group in groups if options.patterns or options.sample else GROUPS:
+            print(group.title, *(f"  {row.name}" for row in group.workloads), sep="\n")
         return
     np.seterr(over="ignore")  # A FLOAT16 sum that is repeated for long enough becomes infinite.
     library = Library(options.library, options.driver)
@@ -134,10 +122,6 @@ def main() -> None:
     if options.instruction_set:
         for build in filter(None, (library, baseline)):
             build.instruction_set = options.instruction_set
-    if options.repeat:
-        for workload in workloads:
-            _repeat(workload, library, options.repeat)
-        return
 
     caption = report.conditions(library) + ("; operands alternate" if options.alternate else "")
     if options.cpu_time:
@@ -145,20 +129,13 @@ def main() -> None:
             raise SystemExit("error: --cpu-time counts one thread; set OPENACLNN_THREADS=1")
         caption += "; CPU time"
     print(caption)
-    results: dict[str, list[report.Result]] = {title: [] for title in selected}
     clock = time.thread_time if options.cpu_time else time.perf_counter
     rounds = 3 if options.quick else 11
-    for title, rows in selected.items():
-        print(f"\n{report.line([title, *report.columns(baseline is not None)[1:]])}")
-        for workload in rows:
-            result = _measure(workload, library, baseline, rounds, options.alternate, clock)
-            results[title].append(result)
-            print(report.line(report.cells(result)), flush=True)
-            if options.verbose:
-                for contender, seconds in result.seconds.items():
-                    name = f"  {contender.family} {contender.way}"
-                    print(report.line([name, report.duration(seconds)]))
-        print(report.summary(results[title]))
+    setup = Setup(library, baseline, rounds, options.alternate, clock, options.repeat or 0)
+    if options.growth:
+        print_growth(library, setup.rounds)
+        return
+    results = {group.title: _run(group, setup, options.verbose) for group in groups}
     if options.table:
         options.table.write_text(report.markdown(results, caption), encoding="utf-8")
     if options.chart:

@@ -4,7 +4,7 @@ import ctypes
 from ctypes import c_void_p, py_object
 from pathlib import Path
 
-from .calls import Action
+from .timing import Action
 
 
 class BoundCall(ctypes.Structure):

@@ -7,64 +7,56 @@ import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import torch
 
-from .calls import Workload
 from .library import Library
-from .timing import Contender, Family
+from .timing import Family, Seconds
+from .workload import Workload
 
-COLUMNS = ("Workload", "openaclnn", "PyTorch", "NumPy", "Limit", "Ratio", "Floor", "Of limit", "")
-BASELINE_COLUMNS = ("Baseline", "Speed-up")
-NAME_WIDTH = 28  # A longer name follows its figures.
-FAMILIES: tuple[Family, ...] = ("ours", "torch", "numpy", "limit")
+NAME_WIDTH = 32  # A longer name follows its figures.
 
 
 @dataclass(frozen=True)
 class Result:
     workload: Workload
-    seconds: Mapping[Contender, float]
+    seconds: Seconds
 
     def best(self, *families: Family) -> float:
-        return min(time for c, time in self.seconds.items() if c.family in families)
+        return min(time for (family, _), time in self.seconds.items() if family in families)
+
+    def has(self, family: Family) -> bool:
+        return any(timed == family for timed, _ in self.seconds)
 
     @property
     def ratio(self) -> float:
         """The time of the faster peer over ours."""
-        return self.best(*self.workload.rivals) / self.best("ours")
+        return self.best(*self.workload.rivals) / self.best("openaclnn")
 
     @property
-    def meets_floor(self) -> bool:
-        return self.ratio >= self.workload.floor
-
-    @property
-    def speed_up(self) -> float | None:
-        """The time of the baseline over ours, if that was timed."""
-        if not any(contender.family == "baseline" for contender in self.seconds):
-            return None
-        return self.best("baseline") / self.best("ours")
-
-
-def columns(with_baseline: bool) -> tuple[str, ...]:
-    return COLUMNS + BASELINE_COLUMNS if with_baseline else COLUMNS
+    def speed_up(self) -> float:
+        return self.best("Baseline") / self.best("openaclnn")
 
 
 def duration(seconds: float) -> str:
-    value, unit = (seconds * 1e3, "ms") if seconds >= 0.9995e-3 else (seconds * 1e6, "µs")
+    value, unit = (seconds, "s")
+    for smaller in ("ms", "µs"):
+        if value < 0.9995:
+            value, unit = value * 1e3, smaller
     return f"{value:#.3g}".rstrip(".") + f" {unit}"
 
 
-def cells(result: Result) -> tuple[str, ...]:
-    return (
-        result.workload.name,
-        *(duration(result.best(family)) for family in FAMILIES),
-        f"{result.ratio:.2f}",
-        f"{result.workload.floor:g}",
-        f"{result.best('limit') / result.best('ours'):.0%}",
-        "" if result.meets_floor else "missed",
-        *((duration(result.best("baseline")), f"{result.speed_up:.2f}") if result.speed_up else ()),
-    )
+def cells(result: Result) -> dict[str, str]:
+    """The figures of a row, by their columns."""
+    row = {
+        family: duration(result.best(family)) for family in get_args(Family) if result.has(family)
+    }
+    row["Ratio"] = f"{result.ratio:.2f}"
+    if result.has("Baseline"):
+        row["Speed-up"] = f"{result.speed_up:.2f}"
+    return row
 
 
 def line(row: Sequence[str]) -> str:
@@ -74,11 +66,17 @@ def line(row: Sequence[str]) -> str:
     return f"{name:{NAME_WIDTH}}{figures}".rstrip()
 
 
+def mean_ratio(results: Sequence[Result]) -> float:
+    return statistics.geometric_mean(result.ratio for result in results)
+
+
 def summary(results: Sequence[Result]) -> str:
-    mean = statistics.geometric_mean(result.ratio for result in results)
-    met = sum(result.meets_floor for result in results)
-    text = f"Geometric mean {mean:.2f}x the faster peer; {met} of {len(results)} meet their floor."
-    if speed_ups := [result.speed_up for result in results if result.speed_up]:
+    ratios = [result.ratio for result in results]
+    text = (
+        f"Geometric mean {mean_ratio(results):.2f} of {len(results)} rows, "
+        f"from {min(ratios):.2f} to {max(ratios):.2f}."
+    )
+    if speed_ups := [result.speed_up for result in results if result.has("Baseline")]:
         text += f" Geometric mean {statistics.geometric_mean(speed_ups):.3f}x the baseline."
     return text
 
@@ -95,8 +93,12 @@ def conditions(library: Library) -> str:
 def markdown(groups: Mapping[str, Sequence[Result]], caption: str) -> str:
     lines = [f"Measured on {caption}."]
     for title, results in groups.items():
-        head = columns(any(result.speed_up for result in results))
-        rows = [head, ("---", *["---:"] * (len(head) - 1)), *map(cells, results)]
+        head = cells(results[0])
+        rows = [
+            ("Workload", *head),
+            ("---", *["---:"] * len(head)),
+            *((result.workload.name, *cells(result).values()) for result in results),
+        ]
         lines += ["", f"### {title}", "", summary(results), ""]
         lines += [f"| {' | '.join(row)} |" for row in rows]
     return "\n".join(lines) + "\n"

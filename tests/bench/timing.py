@@ -4,19 +4,21 @@ import operator
 import os
 import statistics
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from itertools import cycle
 from pathlib import Path
 from typing import Literal
 
-from .calls import Action
-
-Family = Literal["ours", "baseline", "torch", "numpy", "limit"]
+Action = Callable[[], object]
+Family = Literal["openaclnn", "PyTorch", "NumPy", "ggml-cpu", "Limit", "Baseline"]
+#: The time of a call, for each family and each of its ways.
+Seconds = Mapping[tuple[Family, str], float]
 Clock = Callable[[], float]
 
 SAMPLE_SECONDS = 0.01
+LONG_SECONDS = 0.1  # A call this long needs no other to warm the caches.
 SPIN_SECONDS = 0.003  # Longer than any contender's workers spin after a call.
 IDLE_SECONDS = 0.01
 COLD_CALLS = 3
@@ -81,7 +83,10 @@ def _time(run: Action, calls: int, clock: Clock) -> float:
 def _sample(contender: Contender, cold: bool, clock: Clock) -> float:
     time.sleep(SPIN_SECONDS)
     contender.prepare()
+    start = clock()
     calls = run_for(contender.run, SAMPLE_SECONDS)
+    if (elapsed := clock() - start) > LONG_SECONDS:
+        return elapsed / calls
     if not cold:
         return _time(contender.run, calls, clock)
     times = []
@@ -92,9 +97,13 @@ def _sample(contender: Contender, cold: bool, clock: Clock) -> float:
 
 
 def take_turns(
-    contenders: Sequence[Contender], rounds: int, cold: bool, clock: Clock
-) -> dict[Contender, float]:
-    """The median seconds per call of each contender."""
+    contenders: Sequence[Contender], rounds: int, clock: Clock, *, cold: bool, pinned: bool
+) -> Seconds:
+    """The median time of each contender.
+
+    `cold` times single calls after idling, when every pool's workers are asleep. `pinned` suits
+    contenders that are called from the main thread alone.
+    """
     for contender in contenders:  # Starts every pool of threads before they are pinned.
         contender.prepare()
         run_for(contender.run, SPIN_SECONDS)
@@ -106,9 +115,9 @@ def take_turns(
         )
         return min(samples[contender]) <= HOPELESS * best
 
-    with separate_cores():
+    with separate_cores() if pinned else nullcontext():
         for finished in range(rounds):
             for contender in contenders:
                 if finished < 2 or has_a_chance(contender):
                     samples[contender].append(_sample(contender, cold, clock))
-    return {contender: statistics.median(times) for contender, times in samples.items()}
+    return {(c.family, c.way): statistics.median(times) for c, times in samples.items()}

@@ -1,9 +1,11 @@
-// Both phases and the synchronisation behind one function, so that Python pays for one call.
+// All that a row times behind one function, so that Python pays for one call.
 #include <acl/acl.h>
 #include <aclnnop/aclnn_ops_math.h>
 #include <aclnnop/aclnn_ops_nn.h>
+#include <openaclnn/run.h>
 
 #include <cstdint>
+#include <span>
 
 // One record serves every operator, so that all have the signature of a BoundCall. It names the
 // library's functions too, so that two builds can be timed in one process.
@@ -17,6 +19,19 @@ struct Operands {
   const aclTensor* index;
   const aclTensor* source;
   int64_t attribute;
+};
+
+struct NamedCall {
+  const char* name;
+  const openaclnnArgument* arguments;
+  uint64_t count;
+};
+
+struct NamedCalls {
+  decltype(&openaclnnRun) run;
+  const NamedCall* calls;
+  uint64_t count;
+  openaclnnError* error;
 };
 
 namespace {
@@ -54,5 +69,13 @@ aclnnStatus bench_Stack(const Operands* o) {
 
 aclnnStatus bench_InplaceZero(const Operands* o) {
   return run<decltype(aclnnInplaceZeroGetWorkspaceSize)>(o, o->target);
+}
+
+aclError bench_run(const NamedCalls* all) {
+  for (const NamedCall& call : std::span(all->calls, all->count)) {
+    const aclError status = all->run(call.name, call.arguments, call.count, nullptr, all->error);
+    if (status != ACL_SUCCESS) return status;
+  }
+  return ACL_SUCCESS;
 }
 }

@@ -16,7 +16,7 @@ def workloads():
     import torch.nn.functional as F
     from transformers import AutoModelForCausalLM
 
-    from .test_pretrained import resnet18_model
+    from .resnet import resnet18_model
     from .test_training import GPT
 
     def training(model, inputs, labels, steps):

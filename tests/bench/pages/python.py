@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..calls import Action, Call, ForeachCopy, InplaceZero, Workload
-from ..models import resnet50
-from ..operands import arrays, copy, filled
-from ..peers import as_tensor
+from ..parameters import resnet50
+from ..timing import Action
+from ..workload import Group
+from .calls import Call, ForeachCopy, InplaceZero
+from .operands import arrays, copy, filled
+from .peers import as_tensor
+from .rows import row
 
 
 def _package() -> Any:
@@ -55,13 +58,13 @@ class _DeviceCopy(ForeachCopy):
 _TINY = [(64,)] * 1000
 
 # NumPy's time is for other operands, so it is no rival here.
-_row = partial(Workload, ours=_on_tensors, rivals=("torch",))
+_row = partial(row, ours=_on_tensors, rivals=("PyTorch",))
 
-TITLE = "Python"
-WORKLOADS = [
-    _row("python_zero_tiny", lambda: InplaceZero(filled((16,))), 0.2),
-    _row("python_copy_1000_tiny", lambda: copy(*arrays(_TINY)), 1.2),
-    _row("python_copy_1000_numpy", lambda: copy(*arrays(_TINY)), 1.2, ours=_on_arrays),
-    _row("python_copy_1000_device", _copy_of_device_tensors, 1.2, ours=_on_device_tensors),
-    _row("python_copy_resnet50", lambda: copy(*arrays(resnet50())), 1.3),
+_ROWS = [
+    _row("python_zero_tiny", lambda: InplaceZero(filled((16,)))),
+    _row("python_copy_1000_tiny", lambda: copy(*arrays(_TINY))),
+    _row("python_copy_1000_numpy", lambda: copy(*arrays(_TINY)), ours=_on_arrays),
+    _row("python_copy_1000_device", _copy_of_device_tensors, ours=_on_device_tensors),
+    _row("python_copy_resnet50", lambda: copy(*arrays(resnet50()))),
 ]
+GROUP = Group("Python", _ROWS, by_default=False)

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 import torch
 
+from ..timing import Action, Contender
 from .calls import (
-    Action,
     Array,
     Call,
     ForeachCopy,
@@ -16,7 +16,6 @@ from .calls import (
     Stack,
 )
 from .operands import BF16
-from .timing import Contender
 
 
 def _numpy(call: Call) -> dict[str, Action]:
@@ -101,13 +100,13 @@ def _torch(call: Call) -> dict[str, Action]:
 
 def peers(call: Call, threads: int) -> list[Contender]:
     """NumPy, and PyTorch on one thread and on `threads`."""
-    found = [Contender("numpy", how, run) for how, run in _numpy(call).items()]
+    found = [Contender("NumPy", how, run) for how, run in _numpy(call).items()]
     for count in sorted({1, threads}):
         prepare = partial(torch.set_num_threads, count)
         # On several threads, which of two duplicate indices PyTorch applies last is a race.
         exact = count == 1 or not isinstance(call, InplacePut)
         found += [
-            Contender("torch", f"{how}/{count}", run, prepare, exact)
+            Contender("PyTorch", f"{how}/{count}", run, prepare, exact)
             for how, run in _torch(call).items()
         ]
     return found

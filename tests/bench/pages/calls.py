@@ -1,13 +1,11 @@
 """An operator call as data: the type names the operator and the fields are its arguments."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Action = Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -55,19 +53,3 @@ def written(call: Call) -> list[Array]:
             return [call.output]
         case InplacePut() | InplaceZero():
             return [call.target]
-
-
-@dataclass(frozen=True)
-class Workload:
-    """One row of the table."""
-
-    name: str
-    make: Callable[[], Call]
-    floor: float = 1.0
-    """The least acceptable ratio of the faster peer's time to ours."""
-    cold: bool = False
-    """Whether to time single calls after idling, when every pool's workers are asleep."""
-    ours: Callable[[Call], Action] | None = None
-    """Another way into openaclnn than the C ABI."""
-    rivals: tuple[Literal["torch", "numpy"], ...] = ("torch", "numpy")
-    """The peers that the ratio counts."""

@@ -1,6 +1,6 @@
 """The parameter shapes of two well-known networks."""
 
-from .operands import Shape
+Shape = tuple[int, ...]
 
 
 def resnet50() -> list[Shape]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..timing import Contender
 from .calls import Array, Call, written
-from .timing import Contender
 
 
 def _storage(view: Array) -> Array:

@@ -5,10 +5,10 @@ from ctypes import c_int64, c_void_p
 
 import numpy as np
 
+from ..driver import Driver
+from ..timing import Contender
 from .calls import Array, Call, InplacePut, InplaceZero, written
-from .driver import Driver
 from .operands import CACHE_LINE, U8, filled
-from .timing import Contender
 
 
 class Transfer(ctypes.Structure):
@@ -66,7 +66,7 @@ def limits(call: Call, driver: Driver, threads: int) -> list[Contender]:
         ways = ["store"]  # memcpy would skip the work, and streaming would evict what is read.
     return [
         Contender(
-            "limit",
+            "Limit",
             f"{way}/{count}",
             driver.bind(f"limit_{way}", Transfer(*operands, count)),
             exact=False,

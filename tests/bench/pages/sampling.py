@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import DTypeLike
 
+from ..parameters import Shape
+from ..workload import Workload
 from .calls import (
     Array,
     Call,
@@ -16,9 +18,9 @@ from .calls import (
     InplacePut,
     InplaceZero,
     Stack,
-    Workload,
 )
-from .operands import BF16, F16, F32, F64, I32, I64, MI, U8, Shape, filled
+from .operands import BF16, F16, F32, F64, I32, I64, MI, U8, filled
+from .rows import row
 
 SMALLEST_BYTES, LARGEST_BYTES = 1 << 12, 1 << 25
 LARGEST_STORAGE = 1 << 27
@@ -176,4 +178,4 @@ def sampled(number: int) -> Workload:
     dtype = np.dtype(dice.choice(dtypes))
     size = 2 ** dice.uniform(math.log2(SMALLEST_BYTES), math.log2(LARGEST_BYTES))
     description, make = draw(dice, size / dtype.itemsize, dtype)
-    return Workload(f"{number}: {draw.__name__[1:]} {dtype} {description}", make)
+    return row(f"{number}: {draw.__name__[1:]} {dtype} {description}", make)

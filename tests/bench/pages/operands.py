@@ -7,9 +7,8 @@ import ml_dtypes
 import numpy as np
 from numpy.typing import DTypeLike
 
+from ..parameters import Shape
 from .calls import Array, Call, ForeachCopy, ForeachSubScalar, InplacePut, Stack
-
-Shape = tuple[int, ...]
 
 KI, MI = 1 << 10, 1 << 20
 CACHE_LINE = 64
