@@ -79,6 +79,9 @@ inline Total corrected(Total total, double error) {
   return error != 0 && std::isfinite(error) ? Total{.real = total.real + error} : total;
 }
 
+// A total of a column stays in its register for so many rows.
+inline constexpr int64_t kRowsFoldedAtOnce = 4;
+
 // Rows of adjacent elements.
 struct ReduceTile {
   Total* totals;

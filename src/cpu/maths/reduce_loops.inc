@@ -48,6 +48,17 @@ struct Folder {
     return Functor::combine(total, Functor::term(element, parameter));
   }
 
+  template <class V>
+  static HWY_INLINE W combine_lanes(V lanes) {
+    if constexpr (sizeof(V) > 16) {
+      const hn::Half<hn::DFromV<V>> half;
+      return combine_lanes(Functor::combine(LowerHalf(half, lanes), UpperHalf(half, lanes)));
+    } else {
+      const auto [first, second] = std::bit_cast<std::array<W, 2>>(lanes);
+      return Functor::combine(first, second);
+    }
+  }
+
   template <bool kVectors>
   static void fold_rows(const ReduceTile& tile) {
     const double parameter = tile.parameter;
@@ -66,9 +77,9 @@ struct Folder {
           c = fold(c, row, i + 2 * kLanes, centres, parameter);
           d = fold(d, row, i + 3 * kLanes, centres, parameter);
         }
-        const auto lanes = Functor::combine(Functor::combine(a, b), Functor::combine(c, d));
-        for (const W lane : std::bit_cast<std::array<W, kLanes>>(lanes))
-          total = Functor::combine(total, lane);
+        for (; i + kLanes <= tile.columns; i += kLanes) a = fold(a, row, i, centres, parameter);
+        total = Functor::combine(
+            total, combine_lanes(Functor::combine(Functor::combine(a, b), Functor::combine(c, d))));
       }
       for (; i < tile.columns; ++i) total = fold(total, row, i, centre, parameter);
       value_of<W>(tile.totals[r]) = total;
@@ -78,34 +89,46 @@ struct Folder {
   template <bool kVectors>
   static void fold_columns(const ReduceTile& given) {
     const ReduceTile tile = given;  // A copy, which stores to the totals cannot alias.
-    for (int64_t r = 0; r < tile.rows; ++r) {
-      const std::byte* row = tile.src + r * tile.pitch;
-      int64_t i = 0;
-      if constexpr (kVectors) {
-        for (; i + kLanes <= tile.columns; i += kLanes) {
-          auto* totals = reinterpret_cast<std::byte*>(tile.totals + i);
-          const auto centres =
-              kIsCentred<Functor> ? hn::LoadU(D(), tile.centres + i) : hn::Zero(D());
-          store_lanes(fold(load_vector(D(), totals), row, i, centres, tile.parameter), totals,
-                      false);
-        }
+    int64_t r = 0;
+    if constexpr (kVectors) {
+      for (; r + kRowsFoldedAtOnce <= tile.rows; r += kRowsFoldedAtOnce)
+        fold_into_columns<true, kRowsFoldedAtOnce>(tile, tile.src + r * tile.pitch);
+    }
+    for (; r < tile.rows; ++r) fold_into_columns<kVectors, 1>(tile, tile.src + r * tile.pitch);
+  }
+
+  template <bool kVectors, int64_t kRows>
+  static HWY_INLINE void fold_into_columns(const ReduceTile& tile, const std::byte* rows) {
+    int64_t i = 0;
+    const auto fold_rows_into = [&](auto total, auto centre) HWY_ATTR {
+      for (int64_t r = 0; r < kRows; ++r)
+        total = fold(total, rows + r * tile.pitch, i, centre, tile.parameter);
+      return total;
+    };
+    if constexpr (kVectors) {
+      for (; i + kLanes <= tile.columns; i += kLanes) {
+        auto* totals = reinterpret_cast<std::byte*>(tile.totals + i);
+        const auto centres = kIsCentred<Functor> ? hn::LoadU(D(), tile.centres + i) : hn::Zero(D());
+        store_lanes(fold_rows_into(load_vector(D(), totals), centres), totals, false);
       }
-      for (; i < tile.columns; ++i) {
-        W& total = value_of<W>(tile.totals[i]);
-        total = fold(total, row, i, centre_of(tile, i), tile.parameter);
-      }
+    }
+    for (; i < tile.columns; ++i) {
+      W& total = value_of<W>(tile.totals[i]);
+      total = fold_rows_into(total, centre_of(tile, i));
     }
   }
 };
 
 template <class Functor, class W>
 void finish_totals(Total* totals, int64_t count, int64_t parts, double parameter) {
-  for (int64_t i = 0; i < count; ++i) {
-    W value = value_of<W>(totals[i]);
-    for (int64_t part = 1; part < parts; ++part)
-      value = Functor::combine(value, value_of<W>(totals[part * count + i]));
-    value_of<W>(totals[i]) = Functor::finish(value, parameter);
+  for (int64_t part = 1; part < parts; ++part) {
+    for (int64_t i = 0; i < count; ++i) {
+      W& total = value_of<W>(totals[i]);
+      total = Functor::combine(total, value_of<W>(totals[part * count + i]));
+    }
   }
+  for (int64_t i = 0; i < count; ++i)
+    value_of<W>(totals[i]) = Functor::finish(value_of<W>(totals[i]), parameter);
 }
 
 // A sum of DOUBLE has no wider type to hide its rounding in, so it carries its error along.

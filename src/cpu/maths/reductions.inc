@@ -30,7 +30,14 @@ struct SumOfNumbers : Sum {
 template <>
 constexpr bool kIsCompensated<SumOfNumbers> = true;
 
-struct SquaredDeviations : Sum {
+struct Average : Sum {
+  static double finish(double total, double divisor) { return total / divisor; }
+};
+
+template <>
+constexpr bool kIsCompensated<Average> = true;
+
+struct Variance : Average {
   template <class T>
   static HWY_INLINE T term(T deviation, double /*parameter*/) {
     return deviation * deviation;
@@ -38,7 +45,7 @@ struct SquaredDeviations : Sum {
 };
 
 template <>
-constexpr bool kIsCentred<SquaredDeviations> = true;
+constexpr bool kIsCentred<Variance> = true;
 
 struct Product : Sum {
   static constexpr double kIdentity = 1;

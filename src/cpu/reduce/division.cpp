@@ -61,7 +61,7 @@ ReduceLoops::Place ReduceLoops::place(int64_t piece, int64_t length) const {
   return place;
 }
 
-Division::Division(const View& input, AxisSet axes)
+Division::Division(const View& input, AxisSet axes, bool needs_cast)
     : kept(input, axes, true), reduced(input, axes, false), results(kept.count()) {
   if (input.empty()) return;
   // Rows follow the input's memory, unless that would make them too short for vectors.
@@ -71,20 +71,25 @@ Division::Division(const View& input, AxisSet axes)
   by_rows = std::min(down.extent, side.extent) < kShortRow
                 ? down.extent >= side.extent
                 : std::abs(down.step) <= std::abs(side.step);
+  packs = needs_cast || (by_rows ? down : side).step != input.size;
+  const int64_t tile = packs ? kPackedTile : kUnpackedTile;
   if (by_rows) {
-    along = std::min(down.extent, kTileElements);
-    across = std::min({side.extent, kTileElements / along, kWidestBlock});
+    along = std::min(down.extent, tile);
+    across = std::min({side.extent, tile / along, kWidestBlock});
   } else {
-    across = std::min(side.extent, kWidestBlock);
-    along = std::min(down.extent, kTileElements / across);
+    across = std::min({side.extent, tile / kRowsFoldedAtOnce, kWidestBlock});
+    along = std::min(down.extent, tile / across);
   }
   blocks = kept.pieces(across);
   tiles = reduced.pieces(along);
 
   // Few results would leave threads idle, so then each is cut into parts that are worth a task.
   constexpr int64_t kEnoughTasks = 256;
-  constexpr int64_t kTilesPerPart = 16;
-  parts = std::max<int64_t>(std::min(kEnoughTasks / blocks, tiles / kTilesPerPart), 1);
+  constexpr int64_t kElementsPerPart = 32 << 10;
+  constexpr int64_t kTermsPerPart = 128;  // One thread combines the totals of the parts.
+  parts = std::max<int64_t>(std::min({kEnoughTasks / blocks, tiles / (kElementsPerPart / tile),
+                                      reduced.count() / kTermsPerPart}),
+                            1);
 }
 
 }  // namespace openaclnn::cpu

@@ -41,10 +41,11 @@ class ReduceLoops {
 
 struct Division {
   // These are constants and not thresholds, since the order of a sum depends on them.
-  static constexpr int64_t kTileElements = 2048;
-  static constexpr int64_t kWidestBlock = 512;
+  static constexpr int64_t kPackedTile = 2048;  // In elements.
+  static constexpr int64_t kUnpackedTile = 8192;
+  static constexpr int64_t kWidestBlock = 1024;
 
-  Division(const View& input, AxisSet axes);
+  Division(const View& input, AxisSet axes, bool needs_cast);
 
   int64_t tasks() const { return blocks * parts; }
 
@@ -52,6 +53,7 @@ struct Division {
   ReduceLoops reduced;
   int64_t results;
   bool by_rows = true;  // Whether the rows of a tile lie along the reduced loop.
+  bool packs = true;  // Rows of adjacent elements of the kernel's type stay where they are.
   int64_t along = 1;  // The extents of a tile.
   int64_t across = 1;
   int64_t blocks = 0;

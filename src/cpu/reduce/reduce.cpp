@@ -21,19 +21,23 @@ DType cast_before_folding(DType input, DType wanted) {
 class Folder {
  public:
   Folder(const Reduction& reduction, DType input)
-      : parameter_(reduction.parameter),
+      : axes_(reduction.axes),
+        parameter_(reduction.parameter),
         centres_(reduction.centres),
         cast_(cast_before_folding(input, reduction.dtype)),
         stored_(dtype_of(stored_for(cast_))),
         kernel_(reduction.maths.kernel(stored_for(cast_))) {}
 
   const ReduceKernel& kernel() const { return kernel_; }
+  Division divide(const View& input) const {
+    return {input, axes_, input.dtype != stored_ || cast_ != stored_};
+  }
 
   // `totals` has the results of the first part, then those of the second, and so on. Those of an
   // only part are finished.
-  void fold(const View& input, const Division& division, Total* totals, const Pass& pass,
-            Share share) const {
-    const TileBuffer packed(Division::kTileElements * size_of(stored_));
+  void fold(const View& input, Total* totals, const Pass& pass, Share share) const {
+    const Division division = divide(input);
+    const TileBuffer packed(Division::kPackedTile * size_of(stored_));
     const TileBuffer block_buffer(Division::kWidestBlock * int64_t{sizeof(Total)});
     auto* const block_totals = reinterpret_cast<Total*>(block_buffer.data());
     const TileBuffer errors_and_centres(2 * Division::kWidestBlock * int64_t{sizeof(double)});
@@ -57,7 +61,7 @@ class Folder {
         const Patch patch{packed.data(), input.first() + block.offset + tile.offset,
                           division.by_rows ? along : across, division.by_rows ? across : along,
                           size_of(stored_)};
-        const Patch rows = pack(patch, input.dtype, pass);
+        const Patch rows = division.packs ? pack(patch, input.dtype, pass) : patch;
         (division.by_rows ? kernel_.fold_rows : kernel_.fold_columns)(
             {block_totals, rows.src, rows.outer.extent, rows.inner.extent, rows.outer.src_step,
              parameter_, errors, centres});
@@ -75,9 +79,7 @@ class Folder {
   }
 
  private:
-  // Rows of adjacent elements of the kernel's type stay where they are.
   Patch pack(Patch patch, DType dtype, const Pass& pass) const {
-    if (dtype == stored_ && cast_ == stored_ && patch.inner.src_step == patch.size) return patch;
     patch.inner.dst_step = patch.size;
     patch.outer.dst_step = patch.inner.extent * patch.size;
     transform_patch(pass.kernels, Transform::cast(pass.kernels, dtype, cast_, stored_), patch);
@@ -86,6 +88,7 @@ class Folder {
     return patch;
   }
 
+  AxisSet axes_;
   double parameter_;
   const Total* centres_;
   DType cast_;
@@ -113,7 +116,7 @@ Totals reduce(const Reduction& reduction, Views inputs) {
   int64_t count = 0;
   int64_t traffic = 0;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const Division division(inputs[i], reduction.axes);
+    const Division division = folder.divide(inputs[i]);
     spans.push_back({count, division.results, division.parts});
     if (__builtin_add_overflow(count, division.results * division.parts, &count))
       throw std::bad_alloc();
@@ -123,8 +126,7 @@ Totals reduce(const Reduction& reduction, Views inputs) {
 
   const Pass pass = Pass(traffic).without_streaming();
   const auto fold = [&](size_t i, Share share) {
-    folder.fold(inputs[i], Division(inputs[i], reduction.axes), totals.get() + spans[i].first, pass,
-                share);
+    folder.fold(inputs[i], totals.get() + spans[i].first, pass, share);
   };
   if (pass.is_parallel(traffic)) {
     pass.split_list(inputs.size(), traffic_of, fold);

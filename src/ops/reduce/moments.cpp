@@ -3,7 +3,6 @@
 #include <limits>
 
 #include "cpu/dense/dense.h"
-#include "cpu/dense/parallel.h"
 #include "cpu/maths/generated/reductions.h"
 #include "ops/generated/reduce.h"
 #include "ops/reduce/reduced_axes.h"
@@ -11,20 +10,8 @@
 namespace openaclnn {
 namespace {
 
-template <class Change>
-void change_each(cpu::Totals& totals, Change change) {
-  const std::span all = totals.all();
-  cpu::Parallel(std::ssize(all), 32).run([&](int64_t first, int64_t end, std::byte*) {
-    for (cpu::Total* total = all.data() + first; total < all.data() + end; ++total)
-      total->real = change(total->real);
-  });
-}
-
 cpu::Totals means_of(const Operand& self, const ReducedAxes& axes, DType dtype) {
-  cpu::Totals means = cpu::reduce({cpu::kSum, dtype, axes.set()}, self);
-  const auto terms = static_cast<double>(axes.terms());
-  change_each(means, [terms](double sum) { return sum / terms; });
-  return means;
+  return cpu::reduce({cpu::kAverage, dtype, axes.set(), static_cast<double>(axes.terms())}, self);
 }
 
 struct Spread {
@@ -47,14 +34,14 @@ struct Spread {
   // A second pass sums the squared deviations, so that a large mean cancels nothing.
   Status run() const {
     const cpu::Totals means = means_of(self, axes, self->dtype);
-    cpu::Totals spreads = cpu::reduce(
-        {cpu::kSquaredDeviations, self->dtype, axes.set(), 0, means.all().data()}, self);
     const auto terms = static_cast<double>(axes.terms());
     const double freedom = self->empty() ? std::numeric_limits<double>::quiet_NaN()
                                          : std::max(terms - static_cast<double>(correction), 0.0);
-    change_each(spreads, [&](double sum) {
-      return measure == variance ? sum / freedom : std::sqrt(sum / freedom);
-    });
+    cpu::Totals spreads =
+        cpu::reduce({cpu::kVariance, self->dtype, axes.set(), freedom, means.all().data()}, self);
+    if (measure == standard_deviation) {
+      for (cpu::Total& total : spreads.all()) total.real = std::sqrt(total.real);
+    }
     spreads.write(spread_out);
     means.write(mean_out);
     return kOk;

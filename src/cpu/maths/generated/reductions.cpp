@@ -17,6 +17,9 @@ namespace {
 #include "cpu/maths/reductions.inc"
 
 template <bool kVectors>
+constexpr auto kAverage =
+    reduce_kernels<Average, kVectors, Domain::numbers>();
+template <bool kVectors>
 constexpr auto kLargestElement =
     reduce_kernels<LargestElement, kVectors, Domain::numbers>();
 template <bool kVectors>
@@ -41,9 +44,6 @@ template <bool kVectors>
 constexpr auto kSmallestMagnitude =
     reduce_kernels<SmallestMagnitude, kVectors, Domain::floats>();
 template <bool kVectors>
-constexpr auto kSquaredDeviations =
-    reduce_kernels<SquaredDeviations, kVectors, Domain::floats>();
-template <bool kVectors>
 constexpr auto kSum =
     reduce_kernels<Sum, kVectors, Domain::numbers>();
 template <bool kVectors>
@@ -52,6 +52,9 @@ constexpr auto kSumOfNumbers =
 template <bool kVectors>
 constexpr auto kTwoNorm =
     reduce_kernels<TwoNorm, kVectors, Domain::floats>();
+template <bool kVectors>
+constexpr auto kVariance =
+    reduce_kernels<Variance, kVectors, Domain::floats>();
 
 }  // namespace
 }  // namespace openaclnn::cpu::HWY_NAMESPACE
@@ -59,6 +62,7 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace openaclnn::cpu {
+constinit const ReduceMaths kAverage = OPENACLNN_FOR_EACH_TARGET(kAverage);
 constinit const ReduceMaths kLargestElement = OPENACLNN_FOR_EACH_TARGET(kLargestElement);
 constinit const ReduceMaths kLargestMagnitude = OPENACLNN_FOR_EACH_TARGET(kLargestMagnitude);
 constinit const ReduceMaths kNonZeroCount = OPENACLNN_FOR_EACH_TARGET(kNonZeroCount);
@@ -67,9 +71,9 @@ constinit const ReduceMaths kPNorm = OPENACLNN_FOR_EACH_TARGET(kPNorm);
 constinit const ReduceMaths kProduct = OPENACLNN_FOR_EACH_TARGET(kProduct);
 constinit const ReduceMaths kSmallestElement = OPENACLNN_FOR_EACH_TARGET(kSmallestElement);
 constinit const ReduceMaths kSmallestMagnitude = OPENACLNN_FOR_EACH_TARGET(kSmallestMagnitude);
-constinit const ReduceMaths kSquaredDeviations = OPENACLNN_FOR_EACH_TARGET(kSquaredDeviations);
 constinit const ReduceMaths kSum = OPENACLNN_FOR_EACH_TARGET(kSum);
 constinit const ReduceMaths kSumOfNumbers = OPENACLNN_FOR_EACH_TARGET(kSumOfNumbers);
 constinit const ReduceMaths kTwoNorm = OPENACLNN_FOR_EACH_TARGET(kTwoNorm);
+constinit const ReduceMaths kVariance = OPENACLNN_FOR_EACH_TARGET(kVariance);
 }  // namespace openaclnn::cpu
 #endif

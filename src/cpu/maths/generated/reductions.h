@@ -7,6 +7,7 @@
 
 namespace openaclnn::cpu {
 
+extern const ReduceMaths kAverage;
 extern const ReduceMaths kLargestElement;
 extern const ReduceMaths kLargestMagnitude;
 extern const ReduceMaths kNonZeroCount;
@@ -15,9 +16,9 @@ extern const ReduceMaths kPNorm;
 extern const ReduceMaths kProduct;
 extern const ReduceMaths kSmallestElement;
 extern const ReduceMaths kSmallestMagnitude;
-extern const ReduceMaths kSquaredDeviations;
 extern const ReduceMaths kSum;
 extern const ReduceMaths kSumOfNumbers;
 extern const ReduceMaths kTwoNorm;
+extern const ReduceMaths kVariance;
 
 }  // namespace openaclnn::cpu
