@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cpu/dense/assign.h"
+#include "cpu/engine/transform.h"
 #include "cpu/kernels/element.h"
 #include "cpu/matmul/unpacked.h"
 
@@ -49,14 +50,16 @@ void cast_matrix(const Matrix& from, const Matrix& to, int64_t rows, int64_t col
     if (const auto* kernels = unpacked_kernels<float>(from.dtype))
       return kernels->widen(from, to, rows, columns);
   }
+  const Transform cast = Transform::cast(current_kernels(), from.dtype, from.dtype, to.dtype);
   for (int64_t row = 0; row < rows; ++row) {
     const Matrix source = from.from(row, 0), target = to.from(row, 0);
-    if (!has_gaps) {
-      cast_elements(source.data, from.dtype, target.data, to.dtype, columns);
-    } else if (from.dtype == to.dtype) {
-      move_row(source, target, columns);
+    if (has_gaps) {
+      cast.is_copy() ? move_row(source, target, columns)
+                     : cast_row_with_gaps(source, target, columns);
+    } else if (cast.is_copy()) {
+      std::memcpy(target.data, source.data, static_cast<size_t>(columns * cast.src_size()));
     } else {
-      cast_row_with_gaps(source, target, columns);
+      cast.apply(target.data, source.data, columns, false);
     }
   }
 }

@@ -3,19 +3,56 @@
 #include <algorithm>
 
 #include "cpu/dense/widened.h"
+#include "cpu/matmul/matrix.h"
 
 namespace openaclnn::cpu {
 namespace {
 
-// Calls `body(kernels, first, count, buffer)`. The buffer has room for two pieces.
+// What one call of a kernel gets: a part of a long plane, or several short ones in a buffer.
+template <class T>
+struct Piece {
+  int64_t size() const { return planes * length; }
+
+  // An operator has two buffers, and writes by way of the first.
+  const T* read(const Dense& x, int64_t buffer = 0) const {
+    T* const to = buffers + buffer * Planes::kPiece;
+    if (planes == 1) return read_widened(x.view(), first, length, to);
+    cast_matrix(within(x), Matrix::of(to, length), planes, length);
+    return to;
+  }
+  T* place_in(const Dense& y) const {
+    return planes == 1 ? widened_place(y.view(), first, buffers) : buffers;
+  }
+  void write(const Dense& y) const {
+    if (planes == 1) return write_narrowed(y.view(), first, length, place_in(y));
+    cast_matrix(Matrix::of(buffers, length), within(y), planes, length);
+  }
+  Matrix within(const Dense& x) const {
+    return {address_in(x.view(), first), x.view().dtype, pitch, 1};
+  }
+
+  int64_t first;
+  int64_t length;
+  int64_t planes;
+  int64_t pitch;
+  T* buffers;
+};
+
+// Calls `body(kernels, piece)`.
 template <class Body>
-void for_each_piece(const Planes& planes, Body body) {
-  with_computed_type(planes.input_type, [&]<class T> {
+void for_each_piece(const Planes& all, Body body) {
+  // Below this, starting and ending a kernel takes longer than gathering its elements.
+  constexpr int64_t kLongPlane = 256;
+  if (all.length == 0) return;
+  const int64_t at_once = all.length < kLongPlane ? Planes::kPiece / all.length : 1;
+  with_computed_type(all.input_type, [&]<class T> {
     const NormKernels<T>& kernels = norm_kernels<T>();
-    for (int64_t plane = 0; plane < planes.count; ++plane) {
-      for (int64_t done = 0; done < planes.length; done += Planes::kPiece) {
-        body(kernels, planes.first + plane * planes.pitch + done,
-             std::min(Planes::kPiece, planes.length - done), reinterpret_cast<T*>(planes.scratch));
+    for (int64_t plane = 0; plane < all.count; plane += at_once) {
+      for (int64_t done = 0; done < all.length; done += Planes::kPiece) {
+        body(kernels, Piece<T>{all.first + plane * all.pitch + done,
+                               std::min(Planes::kPiece, all.length - done),
+                               std::min(at_once, all.count - plane), all.pitch,
+                               reinterpret_cast<T*>(all.scratch)});
       }
     }
   });
@@ -25,41 +62,37 @@ void for_each_piece(const Planes& planes, Body body) {
 
 Moments Planes::moments(const Dense& x) const {
   Moments all;
-  for_each_piece(*this, [&](const auto& kernels, int64_t at, int64_t n, auto* buffer) {
-    all.merge(kernels.moments(read_widened(x.view(), at, n, buffer), n));
+  for_each_piece(*this, [&](const auto& kernels, const auto& piece) {
+    all.merge(kernels.moments(piece.read(x), piece.size()));
   });
   return all;
 }
 
 void Planes::normalize(const Dense& x, const Dense& y, Normalization normalization) const {
-  for_each_piece(*this, [&](const auto& kernels, int64_t at, int64_t n, auto* buffer) {
-    auto* const results = widened_place(y.view(), at, buffer);
-    kernels.normalize(read_widened(x.view(), at, n, buffer), nullptr, nullptr, results, n,
+  for_each_piece(*this, [&](const auto& kernels, const auto& piece) {
+    kernels.normalize(piece.read(x), nullptr, nullptr, piece.place_in(y), piece.size(),
                       normalization);
-    write_narrowed(y.view(), at, n, results);
+    piece.write(y);
   });
 }
 
 GradientSums Planes::gradient_sums(const Dense& dy, const Dense& x, double mean) const {
   GradientSums all;
-  for_each_piece(*this, [&](const auto& kernels, int64_t at, int64_t n, auto* buffer) {
-    const GradientSums piece =
-        kernels.gradient_sums(read_widened(dy.view(), at, n, buffer),
-                              read_widened(x.view(), at, n, buffer + kPiece), nullptr, n, mean);
-    all.plain += piece.plain;
-    all.centred += piece.centred;
+  for_each_piece(*this, [&](const auto& kernels, const auto& piece) {
+    const GradientSums sums =
+        kernels.gradient_sums(piece.read(dy), piece.read(x, 1), nullptr, piece.size(), mean);
+    all.plain += sums.plain;
+    all.centred += sums.centred;
   });
   return all;
 }
 
 void Planes::input_gradient(const Dense& dy, const Dense& x, const Dense& dx,
                             InputGradient terms) const {
-  for_each_piece(*this, [&](const auto& kernels, int64_t at, int64_t n, auto* buffer) {
-    auto* const results = widened_place(dx.view(), at, buffer);
-    kernels.input_gradient(read_widened(dy.view(), at, n, buffer),
-                           read_widened(x.view(), at, n, buffer + kPiece), nullptr, results, n,
-                           terms);
-    write_narrowed(dx.view(), at, n, results);
+  for_each_piece(*this, [&](const auto& kernels, const auto& piece) {
+    kernels.input_gradient(piece.read(dy), piece.read(x, 1), nullptr, piece.place_in(dx),
+                           piece.size(), terms);
+    piece.write(dx);
   });
 }
 

@@ -30,7 +30,7 @@ class ChannelLayout {
  public:
   explicit ChannelLayout(const View& input)
       : dtype_(input.dtype), shape_(input), plane_(shape_.count(2, shape_.size())) {
-    constexpr int64_t kShortestPlane = 32;
+    constexpr int64_t kShortestPlane = 16;
     channels_first_ = plane_ < kShortestPlane || !input.contiguous;
     if (!input.empty()) size_ = input.count / channels();
   }
