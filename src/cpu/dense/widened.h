@@ -2,11 +2,18 @@
 // as a 16-bit float, passes through a buffer of the task's, and so stays in the cache.
 #pragma once
 
+#include <algorithm>
+
 #include "core/view.h"
 #include "cpu/dense/assign.h"
 #include "cpu/dense/computed_type.h"
+#include "cpu/kernels/element.h"
+#include "cpu/kernels/kernels.h"
 
 namespace openaclnn::cpu {
+
+// The best length for a stretch: a core can have about so many elements on their way from memory.
+inline constexpr int64_t kWidenedAtOnce = 1024;
 
 inline std::byte* address_in(const View& array, int64_t position) {
   return array.first() + position * array.size;
@@ -20,8 +27,12 @@ T* widened_place(const View& array, int64_t first, T* buffer) {
 
 template <class T>
 const T* read_widened(const View& array, int64_t first, int64_t count, T* buffer) {
-  if (array.dtype != kTypeOf<T>)
+  if (array.dtype != kTypeOf<T>) {
     cast_elements(address_in(array, first), array.dtype, buffer, kTypeOf<T>, count);
+    // Otherwise memory would be idle while the task computes in its buffer.
+    for (int64_t at = 0; at < std::min(count, kWidenedAtOnce) * array.size; at += kCacheLine)
+      prefetch<2>(address_in(array, first), count * array.size + at);
+  }
   return widened_place(array, first, buffer);
 }
 

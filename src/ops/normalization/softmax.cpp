@@ -47,7 +47,7 @@ struct SoftmaxLines {
 template <class T>
 void SoftmaxLines::apply_to_rows(cpu::SoftmaxKernel<T> kernel) const {
   // Short rows are widened several at a time.
-  const int64_t batch = std::clamp<int64_t>(2048 / length, 1, outer);
+  const int64_t batch = std::clamp<int64_t>(cpu::kWidenedAtOnce / length, 1, outer);
   const int64_t room = batch * length;
   const cpu::Parallel rows(outer, length * kCostPerElement, 2 * room * int64_t{sizeof(T)});
   rows.run([&](int64_t first, int64_t end, std::byte* scratch) {
