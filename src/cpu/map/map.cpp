@@ -9,6 +9,7 @@
 #include "core/half.h"
 #include "core/overlap.h"
 #include "cpu/engine/float_mode.h"
+#include "cpu/engine/move.h"
 #include "cpu/engine/scratch.h"
 #include "cpu/kernels/arithmetic.h"
 #include "cpu/map/member.h"
@@ -105,7 +106,7 @@ class Call {
       for (const Views list : lists())
         needs_copies |= overlap_of(list[i], outputs_[i]) == Overlap::partial;
     }
-    const Pass pass(traffic);
+    const Pass pass(traffic < thresholds().streaming_traffic ? traffic : footprint());
     const Pass cached = pass.without_streaming();
     if (needs_copies) return run_with_copies(cached);
 
@@ -132,6 +133,20 @@ class Call {
 
   int64_t traffic_of(size_t i) const {
     return std::min(outputs_[i].count, kMostTraffic / 128) * bytes_per_element_;
+  }
+
+  // What the caches would have to hold: the traffic, less what a broadcast reads again.
+  [[gnu::noinline]] int64_t footprint() const {
+    int64_t bytes = 0;
+    const auto add = [&](const View& view) {
+      bytes += std::min(bytes_read_from(view), kMostTraffic - bytes);
+    };
+    for (size_t i = 0; i < outputs_.size(); ++i) {
+      if (outputs_[i].empty()) continue;
+      add(outputs_[i]);
+      for (const Views list : lists()) add(list[i]);
+    }
+    return bytes;
   }
 
   // Its lines are then in the cache already, and streaming would only evict them.
