@@ -30,6 +30,8 @@ struct Dots {
       V factors[kRows];
       for (int i = 0; i < kRows; ++i) factors[i] = load_at<V>(a, i * p.a_pitch + k);
       for (int j = 0; j < kCount; ++j) {
+        // The processor does not foresee several streams within one page.
+        prefetch<2>(b, ((j + 2 * kCount) * p.b_pitch + k) * int64_t{sizeof(Element)});
         const V other = load_at<V, Element>(b, j * p.b_pitch + k);
         for (int i = 0; i < kRows; ++i) sums[i][j] = multiply_add(factors[i], other, sums[i][j]);
       }
@@ -122,6 +124,10 @@ void widen(const Matrix& from, const Matrix& to, int64_t rows, int64_t columns) 
     int64_t i = 0;
     for (; i + kLanes<V> <= columns; i += kLanes<V>)
       store_at(load_at<V, Element>(source, i), target, i);
+    if (const int64_t last = columns - kLanes<V>; i > 0 && i < columns) {
+      store_at(load_at<V, Element>(source, last), target, last);
+      continue;
+    }
 #pragma GCC unroll 1
     for (; i < columns; ++i) target[i] = load_at<T, Element>(source, i);
   }
