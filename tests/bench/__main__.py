@@ -135,6 +135,8 @@ def main() -> None:
     if options.growth:
         print_growth(library, setup.rounds)
         return
+    if any(group.title == pytorch.GROUP.title for group in groups):
+        pytorch.add_npu_device()
     results = {group.title: _run(group, setup, options.verbose) for group in groups}
     if options.table:
         options.table.write_text(report.markdown(results, caption), encoding="utf-8")

@@ -68,9 +68,14 @@ def resnet_training(batch: int, device: str) -> Callable[[], Tensor]:
     return _training(optimiser, lambda: F.cross_entropy(model(images), labels))
 
 
+def add_npu_device() -> None:
+    """Must precede the first backward pass, at which PyTorch counts its devices."""
+    importlib.import_module("torch_npu")
+
+
 def on_device(model: Model, device: str) -> Callable[[], Tensor]:
     if device == "npu":
-        importlib.import_module("torch_npu")
+        add_npu_device()
     torch.manual_seed(0)
     return model(device)
 

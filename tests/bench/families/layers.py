@@ -8,7 +8,6 @@ import torch.nn.functional as F
 from ..workload import Group
 from .case import BF16, F32, OUT, Case, case, randn, rows
 from .products import KEEP_TYPE
-from .run import Call
 
 WIDTH = 64
 ALL_TOKENS = 2**31 - 1
@@ -48,8 +47,8 @@ def attention_both_ways(batch: int, heads: int, tokens: int, dtype: torch.dtype)
 def _one_query(dtype: torch.dtype) -> Case:
     q, (k, v) = randn(1, 9, 1, WIDTH, dtype=dtype), randn(2, 1, 3, 1024, WIDTH, dtype=dtype)
     settings = (9, WIDTH**-0.5, ALL_TOKENS, ALL_TOKENS, "BNSD", 3, UNMASKED, 0, 0, 0, False, 0, 0)
-    call: Call = ("FusedInferAttentionScoreV2", q, [k], [v], *[None] * 21, *settings, OUT, None)
-    return case(partial(F.scaled_dot_product_attention, q, k, v, enable_gqa=True), *call)
+    peer = partial(F.scaled_dot_product_attention, q, k, v, enable_gqa=True)
+    return case(peer, "FusedInferAttentionScoreV2", q, [k], [v], *[None] * 21, *settings, OUT, None)
 
 
 #: Channels in and out, the side of the image and of the kernel, the stride, and groups.

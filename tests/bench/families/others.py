@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import torch
 import torch.nn.functional as F
@@ -79,7 +80,8 @@ def _random(name: str, method: str, *parameters: float) -> Case:
     x = torch.zeros(EXPANDED)
     expected = getattr(x.clone(), method)(*parameters)
     ways = {"": partial(getattr(x, method), *parameters)}
-    work = Case([(name, x, *parameters, 1, 0)], [x], [expected], ways)
+    arguments: list[Any] = [x, *parameters, 1, 0]
+    work = Case([(name, *arguments)], [x], [expected], ways)
     return replace(work, digest=lambda sample: torch.stack(torch.std_mean(sample)).to(BF16))
 
 
