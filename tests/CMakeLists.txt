@@ -30,6 +30,7 @@ openaclnn_test_executable(operator_tests openaclnn_testing
   ops/foreach_rules_test.cpp
   ops/foreach_sub_scalar_test.cpp
   ops/put_test.cpp
+  ops/quantised_product_test.cpp
   ops/set_shape_test.cpp
   ops/stack_test.cpp
   ops/zero_test.cpp

@@ -37,7 +37,7 @@ void add_dots(const QuantisedTile& tile, const float* x, float* sums) {
     const std::byte* block = tile.integers + column * tile.pitch;
     V total = splat<V>(0);
     for (int64_t k = 0; k < tile.blocks * kQuantisedBlock; k += kQuantisedBlock) {
-      prefetch<2>(block, 8 * tile.pitch);
+      prefetch<2>(block, 8 * static_cast<uint64_t>(tile.pitch));  // A lone column has any pitch.
       V sum = load_integers<V, kBits>(block, 0) * load_at<V>(x, k);
 #pragma GCC unroll 32
       for (int64_t i = kLanes<V>; i < kQuantisedBlock; i += kLanes<V>)
