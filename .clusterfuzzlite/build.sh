@@ -10,7 +10,7 @@ cmake -S "$project" -B "$WORK/build" -G Ninja -DCMAKE_BUILD_TYPE=Sanitize -DBUIL
 cmake --build "$WORK/build" --target fuzzers
 
 for name in $("$project/scripts/fuzz" --list); do
-  cp "$WORK/build/fuzz/fuzz_$name" "$OUT/"
+  cp --update "$WORK/build/fuzz/fuzz_$name" "$OUT/"
   if [[ -d $project/fuzz/corpus/$name ]]; then
     zip -qrj "$OUT/fuzz_${name}_seed_corpus.zip" "$project/fuzz/corpus/$name"
   fi

@@ -3,6 +3,19 @@
 set(OPENACLNN_FUZZING_ENGINE "" CACHE STRING "Linker arguments of a fuzzing engine")
 separate_arguments(engine UNIX_COMMAND "${OPENACLNN_FUZZING_ENGINE}")
 
+# Only the library's branches guide the engine, and not those of its kernels, which have a copy for
+# each type and instruction set. Tracing comparisons would not pay, as few bytes of an input reach
+# the library as they are.
+if(engine AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_compile_options(-fno-sanitize=fuzzer-no-link -fno-profile-instr-generate -fno-coverage-mapping)
+  target_compile_options(openaclnn_objects PRIVATE
+    -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth)
+  file(GLOB_RECURSE kernels ${PROJECT_SOURCE_DIR}/src/cpu/*.cpp)
+  list(FILTER kernels INCLUDE REGEX "/(kernels|generated|eigen)/[^/]*$|_kernels\\.cpp$")
+  set_property(SOURCE ${kernels} TARGET_DIRECTORY openaclnn_objects APPEND PROPERTY
+    COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+endif()
+
 if(NOT TARGET openaclnn_model)
   add_subdirectory(../tests/model model)
 endif()
@@ -13,7 +26,8 @@ if(NOT engine)
 endif()
 
 add_library(fuzz_support STATIC
-  support/descriptors.cpp support/environment.cpp support/operator_call.cpp support/values.cpp)
+  support/buffers.cpp support/descriptors.cpp support/environment.cpp support/goals.cpp
+  support/operator_choice.cpp support/values.cpp)
 target_include_directories(fuzz_support PUBLIC .)
 target_link_libraries(fuzz_support PUBLIC openaclnn_model)
 openaclnn_warnings(fuzz_support)
@@ -32,23 +46,28 @@ target_link_libraries(fuzz_entry PUBLIC fuzz_support)
 openaclnn_warnings(fuzz_entry)
 
 add_custom_target(fuzzers)
-# One target for each file of targets/, and one for each file of operators in spec/.
-file(GLOB sources CONFIGURE_DEPENDS targets/*.cpp ../spec/*.toml)
-list(FILTER sources EXCLUDE REGEX "/common\\.toml$")
-foreach(source IN LISTS sources)
+file(GLOB sources CONFIGURE_DEPENDS targets/*.cpp)
+foreach(source IN LISTS sources ITEMS operators.cpp)
   cmake_path(GET source STEM name)
-  if(source MATCHES "\\.toml$")
-    add_executable(fuzz_${name} support/operator_group.cpp)
-    target_compile_definitions(fuzz_${name} PRIVATE OPERATOR_GROUP="${name}")
-  else()
-    add_executable(fuzz_${name} ${source})
-  endif()
+  add_executable(fuzz_${name} ${source})
   target_link_libraries(fuzz_${name} PRIVATE
     fuzz_entry call_sequences fuzz_support openaclnn_model openaclnn_testing_static ${engine})
   openaclnn_warnings(fuzz_${name})
   add_dependencies(fuzzers fuzz_${name})
+endforeach()
+
+# The target of a file of spec/ is fuzz_operators under another name, which saves linking each.
+file(GLOB groups CONFIGURE_DEPENDS ../spec/*.toml)
+list(FILTER groups EXCLUDE REGEX "/common\\.toml$")
+foreach(source IN LISTS sources groups)
+  cmake_path(GET source STEM name)
+  set(program fuzz_${name})
+  if(source IN_LIST groups)
+    set(program fuzz_operators)
+    file(CREATE_LINK fuzz_operators ${CMAKE_CURRENT_BINARY_DIR}/fuzz_${name} SYMBOLIC)
+  endif()
   if(NOT engine AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
-    add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
+    add_test(NAME fuzz_${name} COMMAND ${program} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
     set_tests_properties(fuzz_${name} PROPERTIES LABELS corpus)
   endif()
 endforeach()

@@ -1,5 +1,6 @@
-// Devices and contexts.
+// Devices, contexts and their options.
 
+#include "model/extremes.h"
 #include "sequences/world.h"
 
 namespace fuzz {
@@ -128,6 +129,49 @@ void require_current(World& w, const char* name, aclError (*get)(T*), T expected
   }
 }
 
+void ask_about_devices(World& w) {
+  const int32_t device = choose_device(w);
+  const int32_t peer = choose_device(w);
+  int32_t answer = -1;
+  int32_t* output = w.or_null(&answer);
+  uint32_t flags = 1;
+  uint32_t* flags_output = w.or_null(&flags);
+  Refusals refusals = unless_device(device).when(output == nullptr, ACL_ERROR_INVALID_PARAM);
+  if (CHECKED_CALL(refusals, aclrtGetPrimaryCtxState, device, flags_output, output)) {
+    require(answer == (!w.strict || w.device_uses > 0) && (flags_output == nullptr || flags == 0),
+            "the default context is active while the device is set");
+  }
+  refusals.when(peer != 0, ACL_ERROR_RT_INVALID_DEVICEID);
+  if (CHECKED_CALL(refusals, aclrtDeviceCanAccessPeer, output, device, peer))
+    require(answer == 0, "no device is its own peer");
+  CHECKED_CALL(unless_device(1), aclrtDeviceEnablePeerAccess, peer, 0);
+}
+
+void set_options(World& w) {
+  const auto mode = choose_enum<aclrtFloatOverflowMode>(w.choices, 2);
+  CHECKED_CALL(
+      Refusals().when(mode != ACL_RT_OVERFLOW_MODE_INFNAN, mode == ACL_RT_OVERFLOW_MODE_SATURATION
+                                                               ? ACL_ERROR_FEATURE_UNSUPPORTED
+                                                               : ACL_ERROR_INVALID_PARAM),
+      aclrtSetDeviceSatMode, mode);
+  CHECKED_CALL(Refusals(), aclrtSetOpExecuteTimeOut, w.choices.any<uint8_t>());
+
+  const auto option = choose_enum<aclSysParamOpt>(w.choices, 3);
+  const bool is_known = option == ACL_OPT_DETERMINISTIC || option == ACL_OPT_STRONG_CONSISTENCY;
+  const int64_t value = choose_integer(w.choices);
+  CHECKED_CALL(w.in_context().when(!is_known || value < 0, ACL_ERROR_INVALID_PARAM),
+               aclrtCtxSetSysParamOpt, option, value);
+  const bool is_set = CHECKED_CALL(Refusals().when(!is_known || value < 0, ACL_ERROR_INVALID_PARAM),
+                                   aclrtSetSysParamOpt, option, value);
+  int64_t seen = -1;
+  int64_t* output = w.or_null(&seen);
+  if (CHECKED_CALL(Refusals().when(!is_known || output == nullptr, ACL_ERROR_INVALID_PARAM),
+                   aclrtGetSysParamOpt, option, output)) {
+    require(seen == (is_set ? value : 0), "an option keeps what was set");
+  }
+  if (is_set) CHECKED_CALL(Refusals(), aclrtSetSysParamOpt, option, 0);
+}
+
 void get_current(World& w) {
   require_current(w, "aclrtGetCurrentContext", aclrtGetCurrentContext, w.current_context);
   require_current(w, "aclrtGetDevice", aclrtGetDevice, 0);
@@ -136,8 +180,9 @@ void get_current(World& w) {
 }  // namespace
 
 std::span<const Step> device_steps() {
-  static constexpr Step kSteps[] = {synchronize_device, set_device,  reset_device, create_context,
-                                    destroy_context,    set_context, get_current};
+  static constexpr Step kSteps[] = {synchronize_device, set_device,        reset_device,
+                                    create_context,     destroy_context,   set_context,
+                                    get_current,        ask_about_devices, set_options};
   return kSteps;
 }
 

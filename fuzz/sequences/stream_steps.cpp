@@ -59,7 +59,9 @@ void create_stream(World& w) {
 void destroy_stream(World& w) {
   const StreamPick stream = w.streams.pick(w.choices);
   const Refusals refusals = w.on_stream(stream).when(stream.is_null(), ACL_ERROR_INVALID_PARAM);
-  if (require_drained(w, "aclrtDestroyStream", aclrtDestroyStream(stream.handle), refusals,
+  const bool force = w.choices.one_in(4);
+  const aclError status = (force ? aclrtDestroyStreamForce : aclrtDestroyStream)(stream.handle);
+  if (require_drained(w, force ? "aclrtDestroyStreamForce" : "aclrtDestroyStream", status, refusals,
                       stream)) {
     w.streams.kill(stream.handle);
   }
@@ -103,7 +105,8 @@ void create_event(World& w) {
     refusals.when(flags == 0 || flags > 0x3f || is_combined(flags, ACL_EVENT_DEVICE_USE_ONLY) ||
                       is_combined(flags, ACL_EVENT_EXTERNAL),
                   ACL_ERROR_RT_PARAM_INVALID);
-    CHECKED_CALL(refusals, aclrtCreateEventWithFlag, output, flags);
+    w.choices.one_in(4) ? CHECKED_CALL(refusals, aclrtCreateEventExWithFlag, output, flags)
+                        : CHECKED_CALL(refusals, aclrtCreateEventWithFlag, output, flags);
   } else {
     CHECKED_CALL(refusals, aclrtCreateEvent, output);
   }

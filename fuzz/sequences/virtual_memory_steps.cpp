@@ -60,11 +60,17 @@ void reserve(World& w) {
 
 void allocate(World& w) {
   const uint32_t device = w.choices.one_in(32) ? 1 : 0;
-  const aclrtPhysicalMemProp kind{ACL_MEM_HANDLE_TYPE_NONE,
-                                  ACL_MEM_ALLOCATION_TYPE_PINNED,
-                                  ACL_HBM_MEM_HUGE,
-                                  {device, ACL_MEM_LOCATION_TYPE_DEVICE},
-                                  0};
+  aclrtPhysicalMemProp kind{ACL_MEM_HANDLE_TYPE_NONE,
+                            ACL_MEM_ALLOCATION_TYPE_PINNED,
+                            ACL_HBM_MEM_HUGE,
+                            {device, ACL_MEM_LOCATION_TYPE_DEVICE},
+                            0};
+  size_t granularity = 0;
+  if (CHECKED_CALL(Refusals().when(device != 0, ACL_ERROR_RT_INVALID_DEVICEID),
+                   aclrtMemGetAllocationGranularity, &kind, ACL_RT_MEM_ALLOC_GRANULARITY_MINIMUM,
+                   &granularity)) {
+    require(granularity == kGranule, "the granularity is 2 MiB");
+  }
   aclrtDrvMemHandle handle = nullptr;
   aclrtDrvMemHandle* output = w.or_null(&handle);
   const size_t size = choose_size(w, 2);

@@ -9,9 +9,11 @@ namespace fuzz {
 
 void clear_environment() {
   setenv("OPENACLNN_BACKEND", "cpu", 1);
-  for (const char* name : {"OPENACLNN_FALLBACK", "OPENACLNN_CHECK_INDICES", "OPENACLNN_THREADS",
-                           "OPENACLNN_LOG", "OPENACLNN_STRICT", "OPENACLNN_SOC",
-                           "OPENACLNN_SOC_NAME", "OPENACLNN_REPORT", "OPENACLNN_LEAKS"}) {
+  // Otherwise each reload of the settings would read the control groups.
+  setenv("OPENACLNN_THREADS", "1", 1);
+  for (const char* name :
+       {"OPENACLNN_FALLBACK", "OPENACLNN_CHECK_INDICES", "OPENACLNN_LOG", "OPENACLNN_STRICT",
+        "OPENACLNN_SOC", "OPENACLNN_SOC_NAME", "OPENACLNN_REPORT", "OPENACLNN_LEAKS"}) {
     unsetenv(name);
   }
 }

@@ -6,7 +6,8 @@
 
 namespace fuzz {
 
-// Chooses the CPU back end and unsets the rest. Must precede the first call into the library.
+// Chooses the CPU back end and one thread, and unsets the rest. Must precede the first call into
+// the library.
 void clear_environment();
 
 // Makes the library see some variables for its lifetime.

@@ -9,13 +9,12 @@
 
 namespace fuzz {
 
-bool try_bytes(std::span<const uint8_t> bytes) {
+void try_bytes(std::span<const uint8_t> bytes) {
   [[maybe_unused]] static const bool prepared = (clear_environment(), true);
   model::Choices choices(bytes);
   try {
-    const bool succeeded = try_input(choices);
+    try_input(choices);
     aclGetRecentErrMsg();
-    return succeeded;
   } catch (const model::Mismatch& mismatch) {
     std::fprintf(stderr, "The library and the model disagree: %s\n", mismatch.what());
     std::abort();

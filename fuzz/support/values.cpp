@@ -1,9 +1,12 @@
 #include "support/values.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 
+#include "aclnn/weight_size.h"
 #include "model/extremes.h"
+#include "openaclnn/openaclnn.h"
 #include "support/lists.h"
 
 namespace fuzz {
@@ -52,10 +55,44 @@ constexpr ArrayKind<aclFloatArray, float> kFloats = {"FloatArray", aclCreateFloa
 constexpr ArrayKind<aclBoolArray, bool> kBools = {"BoolArray", aclCreateBoolArray,
                                                   aclGetBoolArraySize, aclDestroyBoolArray};
 
+// The last two extents are rounded up to whole tiles.
+std::optional<uint64_t> size_of_weight(const model::Dims& shape) {
+  if (shape.size() < 2 || std::ranges::min(shape) < 0) return std::nullopt;
+  model::Wide size = std::ranges::min(shape) > 0 ? 1 : 0;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    const model::Wide unit = axis + 2 < shape.size() ? 1 : 16;
+    size *= (shape[axis] + unit - 1) / unit * unit;
+    if (size > UINT64_MAX) return std::nullopt;
+  }
+  return static_cast<uint64_t>(size);
+}
+
+void measure_weight(Choices& choices) {
+  const model::Dims shape = choose_integers(choices, choices.below(5));
+  const aclDataType dtype = choose_dtype(choices);
+  aclIntArray* const array = aclCreateIntArray(shape.data(), shape.size());
+  const uint64_t fault = choices.below(16);
+  if (fault == 15) aclDestroyIntArray(array);
+  const std::optional<uint64_t> expected = size_of_weight(shape);
+  uint64_t size = 0;
+  const Refusals refusals =
+      Refusals()
+          .when(fault == 13 || fault == 14, ACLNN_ERR_PARAM_NULLPTR)
+          .when(fault == 15 || !expected || model::facts(dtype).type == ACL_DT_UNDEFINED,
+                ACLNN_ERR_PARAM_INVALID);
+  if (CHECKED_CALL(refusals, aclnnCalculateMatmulWeightSizeV2, fault == 13 ? nullptr : array, dtype,
+                   fault == 14 ? nullptr : &size)) {
+    model::require(size == expected, "a weight takes whole tiles");
+  } else {
+    model::require(openaclnnGetLastErrorKind() != OPENACLNN_ERROR_NONE, "a failure has a kind");
+  }
+  if (fault != 15) aclDestroyIntArray(array);
+}
+
 }  // namespace
 
 void Values::take_step(Choices& choices) {
-  switch (choices.below(9)) {
+  switch (choices.below(10)) {
     case 0:
     case 1:
       return create_scalar(choices);
@@ -74,6 +111,8 @@ void Values::take_step(Choices& choices) {
       return kInts.take_step(int_arrays_, choices);
     case 7:
       return kFloats.take_step(float_arrays_, choices);
+    case 8:
+      return measure_weight(choices);
     default:
       return kBools.take_step(bool_arrays_, choices);
   }

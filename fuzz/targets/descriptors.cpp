@@ -214,7 +214,7 @@ void take_step(Descriptors& descriptors, Choices& choices) {
 
 }  // namespace
 
-bool try_input(Choices& choices) {
+void try_input(Choices& choices) {
   AllHandles all;
   Descriptors descriptors(all);
   Values values(all);
@@ -224,7 +224,6 @@ bool try_input(Choices& choices) {
   for (const auto& tensor : descriptors.tensors.live()) Reader(tensor, choices).read_all();
   descriptors.destroy_all();
   values.destroy_all();
-  return false;
 }
 
 }  // namespace fuzz

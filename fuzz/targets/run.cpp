@@ -1,27 +1,21 @@
-// One call of any operator through openaclnnRun and openaclnnInferOutputs.
+// One call of any operator through openaclnnRun and openaclnnInferOutputs, or some steps on
+// buffers and streams.
 
 #include "openaclnn/run.h"
-
-#include <algorithm>
-#include <array>
 
 #include "acl/acl.h"
 #include "model/damage.h"
 #include "model/generator.h"
 #include "model/mismatch.h"
 #include "model/run_trial.h"
+#include "support/buffers.h"
 #include "support/environment.h"
+#include "support/operator_choice.h"
 #include "support/target.h"
 
 namespace {
 
 using model::Choices;
-
-// The one with the nearest key, so that adding an operator changes few inputs.
-const model::Operator& operator_near(uint32_t key) {
-  return *std::ranges::min_element(model::operators(), {},
-                                   [&](const model::Operator& op) { return key_of(op) - key; });
-}
 
 // What `damage` cannot do, since the two phases have no such fields. None of this is well formed.
 void spoil_array(openaclnnArray& array, Choices& choices) {
@@ -41,6 +35,16 @@ void spoil_array(openaclnnArray& array, Choices& choices) {
   }
 }
 
+void spoil_number(model::Form form, openaclnnNumber& number, Choices& choices) {
+  if (form == model::Form::scalar || form == model::Form::scalar_list || choices.one_in(2)) {
+    number.kind = static_cast<openaclnnNumberKind>(choices.among({-1, 5, INT32_MAX}));
+  } else if (form == model::Form::float_array) {
+    number = {OPENACLNN_NUMBER_REAL, 0, 1e300, 0};
+  } else {
+    number.kind = OPENACLNN_NUMBER_COMPLEX;
+  }
+}
+
 void spoil(const model::Parameter& parameter, openaclnnArgument& argument, Choices& choices) {
   static const openaclnnNumber kNumber{};
   static const openaclnnArray kArray{};
@@ -50,10 +54,13 @@ void spoil(const model::Parameter& parameter, openaclnnArgument& argument, Choic
     spoil_array(const_cast<openaclnnArray&>(argument.arrays[choices.below(argument.count)]),
                 choices);
   } else if (kind == 0 && argument.numbers != nullptr && argument.count > 0) {
-    const_cast<openaclnnNumber&>(argument.numbers[choices.below(argument.count)]).kind =
-        static_cast<openaclnnNumberKind>(choices.among({-1, 5, INT32_MAX}));
+    spoil_number(parameter.form,
+                 const_cast<openaclnnNumber&>(argument.numbers[choices.below(argument.count)]),
+                 choices);
   } else if (kind == 1) {
     argument.count = choices.any<uint64_t>() | uint64_t{1} << 60;
+  } else if (kind == 2 && parameter.form != model::Form::string && choices.one_in(2)) {
+    argument.text = "";
   } else if (kind == 2 && !parameter.is_output()) {
     argument.forms = &form;
   } else if (parameter.holds_tensors()) {
@@ -63,38 +70,32 @@ void spoil(const model::Parameter& parameter, openaclnnArgument& argument, Choic
   }
 }
 
-bool try_call(const model::Operator& op, Choices& choices) {
-  // These have their own bytes, so that a change to the layout does not change their meaning.
-  std::array<uint8_t, 64> bytes{};
-  for (uint8_t& byte : bytes) byte = choices.any<uint8_t>();
-  Choices others(bytes);
-
+void try_call(const model::Operator& op, Choices& choices) {
+  Choices others = choices.part(48);
   model::Arena arena;
   const model::Recipe recipe = {
       .op = &op, .budget = choices.among({16, 64, 256, 1500}), .space = model::Space::host};
   model::Call call = generate_call(recipe, choices, arena);
   for (int faults = others.among({0, 0, 0, 1, 1, 2, 3}); faults > 0; --faults) damage(call, others);
   model::RunTrial trial(std::move(call), arena);
-  const bool succeeded = trial.run(others);
+  trial.run(others);
   trial.run_with_inferred_outputs();
   const size_t position = others.below(op.parameters.size());
   trial.run_spoilt([&](std::span<openaclnnArgument> arguments) {
     spoil(op.parameters[position], arguments[position], others);
   });
-  return succeeded;
 }
 
 }  // namespace
 
-bool fuzz::try_input(model::Choices& choices) {
-  const model::Operator& op = operator_near(choices.any<uint32_t>());
+void fuzz::try_input(model::Choices& choices) {
+  const model::Operator& op = *operators_of_target()[choose_operator(choices)];
   // Only strict mode stages arrays and queues work.
   const Environment environment(choices.one_in(2) ? std::vector<std::string>{"OPENACLNN_STRICT=1"}
                                                   : std::vector<std::string>{});
   model::require_status("aclInit", aclInit(nullptr), 0);
   model::require_status("aclrtSetDevice", aclrtSetDevice(0), 0);
-  const bool succeeded = try_call(op, choices);
+  choices.one_in(8) ? try_buffers(choices) : try_call(op, choices);
   model::require_status("aclrtResetDevice", aclrtResetDevice(0), 0);
   model::require_status("aclFinalize", aclFinalize(), 0);
-  return succeeded;
 }

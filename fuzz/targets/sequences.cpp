@@ -4,8 +4,7 @@
 #include "sequences/sequence.h"
 #include "support/target.h"
 
-bool fuzz::try_input(model::Choices& choices) {
+void fuzz::try_input(model::Choices& choices) {
   Tally tally;
   try_sequence(choices.among({Mix::eager, Mix::strict, Mix::races, Mix::races}), choices, tally);
-  return false;
 }

@@ -1,6 +1,9 @@
 // Any text in the OPENACLNN_ variables and any value in the setters, with what they should change:
 // initialisation, planning and logging. Also the functions that need no runtime.
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <bit>
 #include <cmath>
 #include <cstdio>
@@ -73,7 +76,7 @@ struct Variables {
     choose_word(choices, "OPENACLNN_LOG", {"", "off", "error", "trace"});
     choose_word(choices, "OPENACLNN_STRICT", {"", "0", "1"});
     const std::string& threads = values["OPENACLNN_THREADS"] =
-        choose_text(choices, {"", "", "", "", "1", "2", "1024", "1025", "0", "4294967297"});
+        choose_text(choices, {"1", "1", "2", "3", "4", "", "1024", "1025", "0", "4294967297"});
     const uint64_t count = thread_count_in(threads);
     if (!threads.empty() && (count < 1 || count > kMostThreads)) bad.push_back("OPENACLNN_THREADS");
     const std::string& soc = values["OPENACLNN_SOC"] = choose_text(
@@ -149,6 +152,31 @@ void check_initialisation(const Variables& variables, Choices& choices) {
   }
   require_status("aclnnFinalize", aclnnFinalize(), 0);
   require_status("aclFinalize", aclFinalize(), users == 0 ? ACL_ERROR_REPEAT_FINALIZE : 0);
+}
+
+// Strict mode looks for a default device in the configuration, whatever else that holds.
+void check_configuration(bool strict, Choices& choices) {
+  const std::string device = choices.among({"0", "1", ""});
+  std::string text =
+      R"({"other": ["\"", {}], "defaultDevice": {"default_device": ")" + device + "\"}}";
+  const bool is_intact = !choices.one_in(2);
+  if (!is_intact) {
+    const size_t place = choices.below(text.size());
+    const size_t length = choices.below(8);
+    text.replace(place, length, choose_text(choices, {"", "{", "}", "[", "\"", ":", "\\", "\n"}));
+  }
+  const int file = memfd_create("acl.json", 0);
+  require(write(file, text.data(), text.size()) == std::ssize(text), "a file can be written");
+  const aclError status = aclInit(("/proc/self/fd/" + std::to_string(file)).c_str());
+  close(file);
+  Refusals refusals;
+  refusals.when(strict && is_intact && device != "0", ACL_ERROR_RT_INVALID_DEVICEID);
+  if (strict && !is_intact) refusals.perhaps(ACL_ERROR_RT_INVALID_DEVICEID);
+  if (!refusals.require("aclInit", status)) return;
+  aclrtContext context = nullptr;
+  CHECKED_CALL(Refusals().perhaps(is_intact ? 0 : ACL_ERROR_RT_CONTEXT_NULL),
+               aclrtGetCurrentContext, &context);
+  require_status("aclFinalize", aclFinalize(), 0);
 }
 
 Refusals invalid_if(bool invalid) { return Refusals().when(invalid, ACL_ERROR_INVALID_PARAM); }
@@ -255,7 +283,7 @@ void check_halves(Choices& choices) {
 
 }  // namespace
 
-bool try_input(Choices& choices) {
+void try_input(Choices& choices) {
   CapturedErrors errors;
   check_halves(choices);
   check_constants(choices);
@@ -265,10 +293,10 @@ bool try_input(Choices& choices) {
   int log_level = log == "trace" ? 2 : log == "error" ? 1 : 0;
   check_getters(variables);
   check_initialisation(variables, choices);
+  if (variables.bad.empty()) check_configuration(variables.settings().strict, choices);
   if (choices.one_in(4)) check_message_limit(choices);
   if (choices.one_in(2)) check_setters(choices, log_level);
   check_operator_and_log(variables, log_level, errors, choices);
-  return false;
 }
 
 }  // namespace fuzz

@@ -7,13 +7,10 @@ target_include_directories(openaclnn_model PUBLIC
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
 openaclnn_warnings(openaclnn_model)
 
-# The loops over elements take most of a trial's time, and would teach a fuzzing engine nothing.
-set(loops elements.cpp memory.cpp tensor.cpp values.cpp)
-if(OPENACLNN_FUZZING_ENGINE)
-  set_source_files_properties(${loops} PROPERTIES
-    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=fuzzer-no-link>)
-else()
-  # Optimising the rest takes longer than running it.
+# The loops over elements take most of a trial's time. Optimising the rest takes longer than running
+# it, except in a campaign.
+if(NOT OPENACLNN_FUZZING_ENGINE)
   target_compile_options(openaclnn_model PRIVATE -O0)
-  set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS -O2)
+  set_source_files_properties(elements.cpp memory.cpp tensor.cpp values.cpp PROPERTIES
+    COMPILE_OPTIONS -O2)
 endif()

@@ -1,6 +1,7 @@
 // Decisions read from a string of bytes: a fuzzer's input, or a seeded test's random bytes.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
@@ -17,6 +18,13 @@ class Choices {
   explicit Choices(std::span<const uint8_t> bytes) : bytes_(bytes) {}
 
   bool exhausted() const { return bytes_.empty(); }
+
+  // Sets bytes aside for some decisions, so that those that follow keep theirs whatever these are.
+  Choices part(size_t size) {
+    const std::span<const uint8_t> taken = bytes_.first(std::min(size, bytes_.size()));
+    bytes_ = bytes_.subspan(taken.size());
+    return Choices(taken);
+  }
 
   // Takes only as many bytes as `limit` needs.
   uint64_t below(uint64_t limit) {

@@ -7,7 +7,7 @@
 namespace model {
 
 Tensor Copies::dense(aclDataType dtype, const Dims& shape, const std::vector<Element>& elements) {
-  Tensor copy{.dtype = dtype, .shape = shape, .strides = row_major(shape), .storage = {}};
+  Tensor copy = row_major_tensor(dtype, shape);
   if (count(copy) == 0) return copy;
   copy.data = arena_.allocate(static_cast<size_t>(byte_span(copy).end)).address;
   arena_.memory().write(copy, elements);

@@ -1,6 +1,9 @@
 #include "model/damage.h"
 
+#include <functional>
+
 #include "model/extremes.h"
+#include "model/rules.h"
 #include "openaclnn/openaclnn.h"
 
 namespace model {
@@ -38,7 +41,7 @@ void damage_address(Tensor& tensor, Choices& choices) {
 void damage_tensor(Tensor& tensor, Choices& choices) {
   // Otherwise the storage check would stop most changes of geometry.
   if (choices.one_in(2)) tensor.storage.clear();
-  switch (choices.below(12)) {
+  switch (choices.below(16)) {
     case 0:
       return damage_number(tensor.offset, choices);
     case 1:
@@ -51,11 +54,7 @@ void damage_tensor(Tensor& tensor, Choices& choices) {
       tensor.storage = choose_integers(choices, choices.below(4));
       return;
     case 5:
-      // An operator's own types get past its first check.
-      tensor.dtype =
-          choices.one_in(2)
-              ? choose_dtype(choices)
-              : choices.among({ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_INT32, ACL_UINT16, ACL_BOOL});
+      tensor.handle = choose_bad_handle(choices);
       return;
     case 6:
       tensor.format = choose_format(choices);
@@ -73,8 +72,16 @@ void damage_tensor(Tensor& tensor, Choices& choices) {
       return;
     case 10:
       return damage_address(tensor, choices);
+    case 11:
+      return add_axes(tensor, tensor.shape.size() + 1, int64_t{1} << choices.between(24, 40), 0);
+    case 12:
+    case 13:
+      tensor.dtype = choose_dtype(choices);
+      return;
     default:
-      tensor.handle = choose_bad_handle(choices);
+      // An operator's own types get past its first check.
+      tensor.dtype = choices.among(
+          {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_INT32, ACL_UINT16, ACL_BOOL, ACL_COMPLEX64});
   }
 }
 
@@ -144,12 +151,19 @@ void drop_absent(Call& call) {
   }
 }
 
-// The same change to every operand, so that it passes the checks that compare them.
+// The same change to every operand, or to one member of every list, so that it passes the checks
+// that compare them.
 void damage_all(Call& call, Choices& choices) {
-  Choices start = choices;
-  for (Tensor* tensor : call.operands()) {
-    choices = start;
-    damage_tensor(*tensor, choices);
+  const bool by_member =
+      choices.one_in(2) && any(call.op->parameters, std::mem_fn(&Parameter::is_list));
+  const size_t member = choices.below(2);
+  const Choices start = choices;
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    for (size_t k = 0; Tensor & tensor : call.arguments[i].tensors) {
+      if (by_member && (!call.parameter(i).is_list() || k++ != member)) continue;
+      choices = start;
+      damage_tensor(tensor, choices);
+    }
   }
 }
 

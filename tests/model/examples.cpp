@@ -1,8 +1,11 @@
 #include "model/examples.h"
 
 #include <cstdlib>
+#include <map>
 #include <string>
 #include <string_view>
+
+#include "model/mismatch.h"
 
 namespace model {
 namespace {
@@ -61,9 +64,7 @@ ExampleArgument parse_argument(const Parameter& parameter, const std::string& te
   return argument;
 }
 
-}  // namespace
-
-std::vector<Example> examples_of(const Operator& op) {
+std::vector<Example> parse_examples(const Operator& op) {
   std::vector<Example> examples;
   for (const std::string_view line : kLines) {
     if (!line.starts_with(op.name) || line[op.name.size()] != '|') continue;
@@ -73,6 +74,17 @@ std::vector<Example> examples_of(const Operator& op) {
     for (size_t i = 1; i < fields.size(); ++i)
       example.push_back(parse_argument(op.parameters[i - 1], fields[i]));
   }
+  return examples;
+}
+
+}  // namespace
+
+const std::vector<Example>& examples_of(const Operator& op) {
+  static std::map<std::string_view, std::vector<Example>> known;
+  std::vector<Example>& examples = known[op.name];
+  if (examples.empty()) examples = parse_examples(op);
+  if (examples.empty())
+    throw Mismatch(std::string(op.name) + " has no example: run scripts/checks/oracle --record");
   return examples;
 }
 

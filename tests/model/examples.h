@@ -31,6 +31,7 @@ struct ExampleArgument {
 
 using Example = std::vector<ExampleArgument>;
 
-std::vector<Example> examples_of(const Operator& op);
+// At least one.
+const std::vector<Example>& examples_of(const Operator& op);
 
 }  // namespace model

@@ -137,8 +137,7 @@ aclScalar* Handles::make_scalar(Number number) {
   return handle;
 }
 
-aclnnStatus plan(const Call& call, std::span<void* const> handles, uint64_t* workspace_size,
-                 aclOpExecutor** executor) {
+std::vector<Passed> passed_arguments(const Call& call, std::span<void* const> handles) {
   std::vector<Passed> given(handles.size());
   for (size_t i = 0; i < given.size(); ++i) {
     const Form form = call.parameter(i).form;
@@ -152,7 +151,24 @@ aclnnStatus plan(const Call& call, std::span<void* const> handles, uint64_t* wor
       given[i].pointer = handles[i];
     }
   }
-  return call.op->plan(given.data(), workspace_size, executor);
+  return given;
+}
+
+aclnnStatus plan(const Call& call, std::span<void* const> handles, uint64_t* workspace_size,
+                 aclOpExecutor** executor) {
+  return call.op->plan(passed_arguments(call, handles).data(), workspace_size, executor);
+}
+
+std::optional<std::string> refusal_of_phase_one(const Call& call) {
+  const Handles handles(call);
+  uint64_t workspace_size = 0;
+  aclOpExecutor* executor = nullptr;
+  if (plan(call, handles.arguments(), &workspace_size, &executor) == 0) {
+    aclDestroyAclOpExecutor(executor);
+    return std::nullopt;
+  }
+  const char* message = aclGetRecentErrMsg();
+  return message == nullptr ? "" : message;
 }
 
 }  // namespace model

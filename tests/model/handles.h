@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <list>
+#include <optional>
 #include <span>
 
 #include "model/call.h"
@@ -38,8 +39,12 @@ class Handles {
   std::list<std::string> strings_;
 };
 
-// Phase one, with one handle for each parameter.
+// These two take one handle for each parameter.
+std::vector<Passed> passed_arguments(const Call& call, std::span<void* const> handles);
 aclnnStatus plan(const Call& call, std::span<void* const> handles, uint64_t* workspace_size,
                  aclOpExecutor** executor);
+
+// The message, if phase one refuses the call.
+std::optional<std::string> refusal_of_phase_one(const Call& call);
 
 }  // namespace model

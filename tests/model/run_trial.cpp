@@ -14,20 +14,6 @@ namespace {
 
 constexpr Wide kMostElements = 1 << 18;
 
-// Returns the status, once it has seen that the error, and nothing else, tells of a failure.
-aclError reported(const std::function<aclError(openaclnnError*)>& function, std::string& message) {
-  const uint64_t findings = openaclnnGetFindingCount();
-  openaclnnError error{};
-  const aclError status = function(&error);
-  message = error.message;
-  require(error.status == status && (status == 0) == (error.kind == OPENACLNN_ERROR_NONE) &&
-              (status == 0) == (message.find("aclnn") == std::string::npos),
-          "the error describes the status: " + message);
-  require(aclGetRecentErrMsg() == nullptr, "the thread is left no message");
-  require(openaclnnGetFindingCount() == findings, "strict mode finds nothing");
-  return status;
-}
-
 void require_success(const std::function<aclError(openaclnnError*)>& function) {
   std::string message;
   const aclError status = reported(function, message);
@@ -93,23 +79,17 @@ openaclnnNumber number_for(const Number& number, Form form) {
           to_double(number.value, number.dtype), to_double(number.value, number.dtype, 1)};
 }
 
-// The model does not know every rule.
-bool passes_phase_one(const Call& call) {
-  const Handles handles(call);
-  uint64_t workspace_size = 0;
-  aclOpExecutor* executor = nullptr;
-  const bool passes = plan(call, handles.arguments(), &workspace_size, &executor) == 0;
-  if (passes) aclDestroyAclOpExecutor(executor);
-  aclGetRecentErrMsg();
-  return passes;
-}
-
 bool has_wide_integer(const Call& call) {
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     if (call.parameter(i).form == Form::integer && !std::in_range<int8_t>(call.integer(i)))
       return true;
   }
   return false;
+}
+
+// The two phases take any type for a tensor that they ignore.
+bool can_be_array(aclDataType type) {
+  return !is_among(facts(type).type, {ACL_DT_UNDEFINED, ACL_STRING, ACL_UINT1});
 }
 
 bool lies_in_its_block(const Tensor& tensor, const Memory& memory) {
@@ -124,6 +104,19 @@ bool may_depend_on_layout(const Call& call) {
 }
 
 }  // namespace
+
+aclError reported(const std::function<aclError(openaclnnError*)>& function, std::string& message) {
+  const uint64_t findings = openaclnnGetFindingCount();
+  openaclnnError error{};
+  const aclError status = function(&error);
+  message = error.message;
+  require(error.status == status && (status == 0) == (error.kind == OPENACLNN_ERROR_NONE) &&
+              (status == 0) == (message.find("aclnn") == std::string::npos),
+          "the error describes the status: " + message);
+  require(aclGetRecentErrMsg() == nullptr, "the thread is left no message");
+  require(openaclnnGetFindingCount() == findings, "strict mode finds nothing");
+  return status;
+}
 
 // The arguments of the call, with some of the blocks in buffers.
 class RunTrial::Operands {
@@ -166,6 +159,28 @@ class RunTrial::Operands {
     return status;
   }
 
+  // Asks for the forms of the outputs, which require_forms() then checks.
+  void ask_for_forms() {
+    for (size_t i = 0; i < owned_.size(); ++i) {
+      if (call_.parameter(i).role != Role::output || call_.list(i).empty()) continue;
+      owned_[i].forms.resize(call_.list(i).size());
+      arguments[i].forms = owned_[i].forms.data();
+    }
+  }
+
+  void require_forms() const {
+    for (size_t i = 0; i < owned_.size(); ++i) {
+      for (size_t member = 0; const openaclnnForm& form : owned_[i].forms) {
+        const Tensor& tensor = call_.list(i)[member++];
+        const Dims shape(form.shape, form.shape + form.rank);
+        require(
+            form.dtype == tensor.dtype &&
+                (call_.op->sets_shape ? product(shape) <= count(tensor) : shape == tensor.shape),
+            "a form describes its output");
+      }
+    }
+  }
+
   aclError infer() {
     return reported(
         [&](auto* error) {
@@ -182,6 +197,7 @@ class RunTrial::Operands {
     std::vector<openaclnnArray> arrays;
     std::vector<openaclnnNumber> numbers;
     std::string text;
+    std::vector<openaclnnForm> forms;
   };
 
   std::string name() const { return std::string(call_.op->name.substr(5)); }
@@ -238,9 +254,10 @@ RunTrial::RunTrial(Call call, Arena& arena) : call_(std::move(call)), arena_(are
   if (arena.memory().blocks.empty()) arena.allocate(1, Space::host);
   before_ = expected_ = arena.memory();
   simplify(call_, before_);
-  const bool is_planned = plan_refusals(call_, before_, {}).none() && passes_phase_one(call_);
+  // The model does not know every rule.
+  const bool is_planned = plan_refusals(call_, before_, {}).none() && !refusal_of_phase_one(call_);
   is_valid_ = is_planned && !any_operand(call_, [&](const Tensor& tensor) {
-                return !lies_in_its_block(tensor, before_);
+                return !can_be_array(tensor.dtype) || !lies_in_its_block(tensor, before_);
               });
   is_too_large_ = (is_valid_ || is_foreach()) &&
                   any_operand(call_, [](const Tensor& t) { return count(t) > kMostElements; });
@@ -282,6 +299,7 @@ bool RunTrial::run(Choices& choices) {
     // The library must trust an address of the host.
     const uint64_t share_of_host = is_valid_ ? choices.below(3) : 0;
     Operands operands(*this, [&] { return choices.below(2) < share_of_host; });
+    if (choices.one_in(2)) operands.ask_for_forms();
     status = operands.run(choices.one_in(2));
     // The two phases would get such an integer cut down to its C type.
     const bool is_too_wide =
@@ -294,6 +312,7 @@ bool RunTrial::run(Choices& choices) {
                               });
     require(status != 0 || (may_be_valid && !breaks_rule_of_pairs()), "it is refused");
     if (status != 0) return arena_.require_contents(before_);
+    operands.require_forms();
     const bool is_exact = outcome_ && (share_of_host == 0 || !may_depend_on_layout(call_));
     is_exact ? arena_.require_contents(expected_) : require_only_outputs_written();
   });

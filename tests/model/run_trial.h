@@ -11,6 +11,9 @@
 
 namespace model {
 
+// Returns the status, once it has seen that the error, and nothing else, tells of a failure.
+aclError reported(const std::function<aclError(openaclnnError*)>& function, std::string& message);
+
 class RunTrial {
  public:
   // The blocks of `arena` are the host's. The call loses what only a descriptor could say. The

@@ -27,6 +27,10 @@ Dims row_major(const Dims& shape) {
   return strides;
 }
 
+Tensor row_major_tensor(aclDataType dtype, const Dims& shape) {
+  return {.dtype = dtype, .shape = shape, .strides = row_major(shape), .storage = {}};
+}
+
 Interval element_span(const Tensor& tensor) {
   Interval span = {tensor.offset, Wide{tensor.offset} + 1};
   for (size_t axis = 0; axis < tensor.shape.size(); ++axis) {

@@ -45,6 +45,8 @@ Dims without_ones(Dims shape);
 // Strides that overflow wrap around.
 Dims row_major(const Dims& shape);
 
+Tensor row_major_tensor(aclDataType dtype, const Dims& shape);
+
 // The rest is for tensors that are not empty and whose count fits int64.
 
 // Elements from `data`.

@@ -61,7 +61,8 @@ bool Trial::plan_and_launch() {
   const Handles handles(call_);
   uint64_t workspace_size = 0;
   aclOpExecutor* executor = require_plan(call_, handles.arguments(), refusals_, workspace_size);
-  if (executor == nullptr) return false;
+  was_refused_ = executor == nullptr;
+  if (was_refused_) return false;
   if (address_status_ == 0 && !outcome_) {
     require_status("aclDestroyAclOpExecutor", aclDestroyAclOpExecutor(executor), 0);
     return false;
@@ -76,6 +77,7 @@ bool Trial::plan_and_launch() {
   // A deferred failure is reported in the name of the operator.
   require_status(deferred == 0 ? "aclrtSynchronizeStream" : call_.op->name,
                  aclrtSynchronizeStream(nullptr), deferred);
+  was_refused_ = status != 0;
   return status == 0;
 }
 

@@ -17,12 +17,12 @@ class Trial {
  public:
   Trial(Call call, Arena& arena, const Settings& settings);
 
-  // Whether the call may get past the checks of its descriptors and addresses.
-  bool may_launch() const { return may_launch_; }
-
   // Throws Mismatch for a wrong status, a missing message, or a wrong byte in any block.
   // Returns whether the call passed every check and ran its kernels.
   bool run(const Conditions& conditions);
+
+  // Whether the last run was refused. One that is unsafe to launch neither is nor succeeds.
+  bool was_refused() const { return was_refused_; }
 
  private:
   void predict(const char* instruction_set);
@@ -34,6 +34,7 @@ class Trial {
   Refusals refusals_;
   aclnnStatus address_status_ = 0;
   bool may_launch_ = false;
+  bool was_refused_ = false;
   // The instruction set that `outcome_` and `expected_` were worked out for.
   std::string_view predicted_for_;
   Outcome outcome_;
