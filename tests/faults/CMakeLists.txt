@@ -6,7 +6,7 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   return()
 endif()
 
-openaclnn_test_executable(allocation_tests "openaclnn_testing;GTest::gtest_main"
+openaclnn_test_executable(allocation_tests "openaclnn_model;openaclnn_testing;GTest::gtest_main"
   allocation_test.cpp heap.cpp)
 openaclnn_test(allocation allocation_tests)
 

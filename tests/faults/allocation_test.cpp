@@ -1,8 +1,13 @@
-// Fails the first, second, third... allocation of a program that calls every entry point.
+// Fails the first, second, third... allocation of a program that calls every entry point, and
+// of calls of every operator.
 #include <deque>
 
 #include "faults/heap.h"
 #include "hooks/hooks.h"
+#include "model/generator.h"
+#include "model/handles.h"
+#include "model/rules.h"
+#include "property/seeds.h"
 #include "support/physical_memory.h"
 #include "support/support.h"
 
@@ -389,6 +394,79 @@ TEST(LackOfMemory, DuringFirstUseLeavesTheLibraryUsable) {
       EXPECT_GE(reached, 0);
       return reached == 1;
     });
+  });
+}
+
+// A generated call of an operator, and what it does when no allocation fails.
+class OperatorSweep {
+ public:
+  OperatorSweep(const model::Operator& op, uint64_t seed) {
+    const std::vector<uint8_t> bytes = model::noise_of(uint64_t{key_of(op)} << 32 ^ seed);
+    model::Choices choices(bytes);
+    call_ = generate_call({&op, 64}, choices, arena_);
+  }
+
+  // Gives how many of its allocations were failed: none if the call does not succeed anyway.
+  int64_t run(bool persist) {
+    SCOPED_TRACE(describe(call_));
+    const model::Memory before = arena_.memory();
+    if (!is_safe_to_run(call_, before) || attempt(INT64_MAX, false).status != 0) return 0;
+    arena_.download();
+    const model::Memory after = std::exchange(arena_.memory(), before);
+    for (int64_t successes = 0;; ++successes) {
+      SCOPED_TRACE(successes);
+      const int64_t live = heap::live_blocks();
+      const auto [status, has_failed] = attempt(successes, persist);
+      EXPECT_TRUE(status == 0 || has_failed);
+      EXPECT_LE(heap::live_blocks(), live);
+      EXPECT_NO_THROW(arena_.require_contents(status == 0 ? after : before));
+      if (!has_failed || testing::Test::HasFailure()) return successes;
+    }
+  }
+
+ private:
+  struct Attempt {
+    int32_t status;
+    bool has_failed;
+  };
+
+  Attempt attempt(int64_t successes, bool persist) {
+    arena_.upload();
+    Attempt result{};
+    const model::Handles handles(call_);
+    const std::vector<model::Passed> given = passed_arguments(call_, handles.arguments());
+    uint64_t size = 0;
+    aclOpExecutor* executor = nullptr;
+    heap::start_failing(successes, persist);
+    result.status = call_.op->plan(given.data(), &size, &executor);
+    if (result.status == 0)
+      result.status = call_.op->launch(workspace_.data(), size, executor, nullptr);
+    if (result.status == 0) result.status = aclrtSynchronizeStream(nullptr);
+    result.has_failed = heap::stop_failing() < 0;
+    if (result.has_failed && result.status != 0) {
+      EXPECT_THAT(result.status, FailsWith(kOutOfMemory, "memory"));
+    }
+    return result;
+  }
+
+  model::Arena arena_;
+  model::Call call_;
+  DeviceBuffer workspace_{Bytes(kWorkspaceSize)};
+};
+
+// The model's table has every operator of spec/, so a new one is swept at once.
+TEST(LackOfMemory, InAnyOperatorGivesAStatusWithNothingLeakedOrHalfWritten) {
+  in_both_modes([] {
+    fill_history_of_blocks();
+    for (const model::Operator& op : model::operators()) {
+      int swept = 0;
+      for (uint64_t seed = 0; swept < 4 && seed < 200; ++seed) {
+        openaclnnTestShrinkThresholds(swept < 2 ? 0 : OPENACLNN_TEST_ALL);
+        swept += OperatorSweep(op, seed).run(/*persist=*/swept % 2 == 1) > 0 ? 1 : 0;
+      }
+      ASSERT_FALSE(testing::Test::HasFailure());
+      ASSERT_EQ(swept, 4) << "too few calls of " << op.name << " succeed";
+    }
   });
 }
 
