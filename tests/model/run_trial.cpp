@@ -81,8 +81,8 @@ openaclnnNumber number_for(const Number& number, Form form) {
 
 bool has_wide_integer(const Call& call) {
   for (size_t i = 0; i < call.arguments.size(); ++i) {
-    if (call.parameter(i).form == Form::integer && !std::in_range<int8_t>(call.integer(i)))
-      return true;
+    const bool is_integer = is_among(call.parameter(i).form, {Form::integer, Form::data_type});
+    if (is_integer && !std::in_range<int8_t>(call.integer(i))) return true;
   }
   return false;
 }
