@@ -32,11 +32,18 @@ bool is_plain(aclFormat format) {
 
 bool is_unbounded(const Tensor& t) { return count(t) == 0 || (t.shape.empty() && t.offset == 0); }
 
+// Nothing says which bytes these types take. They pass only in an operand that is not used.
+bool has_known_layout(const Tensor& t) {
+  return !is_among(facts(t.dtype).type,
+                   {ACL_DT_UNDEFINED, ACL_STRING, ACL_UINT1, ACL_FLOAT6_E3M2, ACL_FLOAT6_E2M3});
+}
+
 bool is_malformed(const Tensor& t) {
   if (any(t.shape, [](int64_t extent) { return extent < 0; }) || count(t) > kMaxInt64) return true;
   if (is_unbounded(t)) return false;
   const Interval span = element_span(t);
-  return span.begin < 0 || span.end - 1 > kMaxInt64 || byte_span(t).end - t.data > kMaxInt64;
+  if (span.begin < 0 || span.end - 1 > kMaxInt64) return true;
+  return has_known_layout(t) && byte_span(t).end - t.data > kMaxInt64;
 }
 
 bool leaves_storage(const Tensor& t) {
@@ -46,7 +53,8 @@ bool leaves_storage(const Tensor& t) {
 bool only_omits_offset(const Tensor& t, const Memory& memory) {
   const Block* block = memory.find(t.data);
   return element_span(t).end - t.offset <= product(t.storage) && block != nullptr &&
-         block->space == Space::device && block->span().contains(byte_span(t));
+         block->space == Space::device &&
+         (!has_known_layout(t) || block->span().contains(byte_span(t)));
 }
 
 bool has_bad_descriptor(const Call& call, const Memory& memory, bool on_cpu) {
@@ -73,13 +81,17 @@ bool outputs_may_coincide(const Call& call) {
   return false;
 }
 
+bool leaves_block(const Tensor& t, const Memory& memory) {
+  const Block* block = memory.find(t.data);
+  return block != nullptr && block->space != Space::host && !block->span().contains(byte_span(t));
+}
+
 bool has_bad_address(const Tensor& t, const Memory& memory, bool strict) {
   if (t.data % static_cast<uintptr_t>(size_of(component(t.dtype))) != 0) return true;
-  if (byte_span(t).end > kAddressLimit) return true;
   const Block* block = memory.find(t.data);
   if ((strict || leaves_storage(t)) && (block == nullptr || block->space != Space::device))
     return true;
-  return block != nullptr && block->space != Space::host && !block->span().contains(byte_span(t));
+  return has_known_layout(t) && (byte_span(t).end > kAddressLimit || leaves_block(t, memory));
 }
 
 }  // namespace
@@ -111,6 +123,8 @@ Refusals plan_refusals(const Call& call, const Memory& memory, const Settings& s
   if (has_bad_descriptor(call, memory, settings.on_cpu)) return only(kInvalid);
 
   Refusals refusals = behaviour_of(*call.op).check(call, settings.product);
+  if (any_operand(call, [](const Tensor& t) { return !has_known_layout(t) && leaves_storage(t); }))
+    refusals.perhaps(kInvalid);  // It may or may not stay in its block.
   // Only the pages put their rules in an order.
   if (call.op->has_page && !refusals.none()) return refusals;
   return refusals.when(!call.op->output_may_coincide && outputs_may_coincide(call), kInvalid)
@@ -128,7 +142,8 @@ aclnnStatus address_status(const Call& call, const Memory& memory, const Setting
 bool is_safe_to_run(const Call& call, const Memory& memory) {
   return !any_operand(call, [&](const Tensor& t) {
     const Wide work = count(call.op->output_may_coincide ? without_broadcast_axes(t) : t);
-    return work != 0 && (work > kMostElementsToRun || memory.find(byte_span(t)) == nullptr);
+    return work != 0 && (work > kMostElementsToRun || memory.find(byte_span(t)) == nullptr ||
+                         leaves_block(t, memory));
   });
 }
 
